@@ -1,0 +1,3 @@
+from superspecies.cli import main
+
+main()

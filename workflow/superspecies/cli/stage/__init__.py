@@ -1,0 +1,1 @@
+"""Entry modules of the workflow's jobs, run as `superspecies stage.NAME`."""

@@ -1,0 +1,1 @@
+"""Codecs: fitting, compression, decompression, storage and export."""

@@ -1,0 +1,1 @@
+"""A small chemical transport model of organic aerosol over Europe."""

@@ -1,0 +1,60 @@
+"""The longitude-latitude grid."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+EARTH_RADIUS_M = 6.371e6
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Equal steps in degrees between the outer edges. Fields on it are shaped (ny, nx)."""
+
+    west: float
+    east: float
+    south: float
+    north: float
+    nx: int
+    ny: int
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.ny, self.nx
+
+    @property
+    def longitude_edges(self) -> NDArray[np.float64]:
+        return np.linspace(self.west, self.east, self.nx + 1)
+
+    @property
+    def latitude_edges(self) -> NDArray[np.float64]:
+        return np.linspace(self.south, self.north, self.ny + 1)
+
+    @property
+    def longitudes(self) -> NDArray[np.float64]:
+        return (self.longitude_edges[1:] + self.longitude_edges[:-1]) / 2
+
+    @property
+    def latitudes(self) -> NDArray[np.float64]:
+        return (self.latitude_edges[1:] + self.latitude_edges[:-1]) / 2
+
+    @property
+    def x_face_length_m(self) -> float:
+        """Length of a face between eastern and western neighbours."""
+        return EARTH_RADIUS_M * float(np.radians((self.north - self.south) / self.ny))
+
+    @property
+    def y_face_length_m(self) -> NDArray[np.float64]:
+        """Length of the faces between northern and southern neighbours, (ny + 1, 1)."""
+        return self._equator_step_m * np.cos(np.radians(self.latitude_edges))[:, None]
+
+    @property
+    def area_m2(self) -> NDArray[np.float64]:
+        """Cell areas on the sphere, (ny, 1)."""
+        bands = np.diff(np.sin(np.radians(self.latitude_edges)))
+        return EARTH_RADIUS_M * self._equator_step_m * bands[:, None]
+
+    @property
+    def _equator_step_m(self) -> float:
+        return EARTH_RADIUS_M * float(np.radians((self.east - self.west) / self.nx))

@@ -1,0 +1,1 @@
+"""What a tracer set is: classes, bins, phases and units."""

@@ -1,0 +1,1 @@
+"""Walcek advection. It knows nothing of chemistry."""
