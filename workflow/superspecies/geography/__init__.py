@@ -1,0 +1,1 @@
+"""Land cover, population, coasts and borders of Europe, from one small extract."""
