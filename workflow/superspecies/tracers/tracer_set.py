@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,8 @@ class Tracer:
     name: str
     variables: tuple[str, ...]
     molar_mass_g_mol: float | None = None
+    organic_mass_per_carbon: float = 1.0  # above 1 where the host counts only the carbon
+    units: str | None = None  # for files that state none
 
 
 @dataclass(frozen=True)
@@ -41,11 +43,25 @@ class TracerClass:
 
 
 @dataclass(frozen=True)
+class Conventions:
+    """What a reader needs to know about a model's files, beyond the tracers' variables."""
+
+    prefixes: tuple[str, ...] = ()  # any of which may precede a variable's name
+    scheme_variables: tuple[str, ...] = ()  # wildcards; a match that no tracer reads is an error
+    left_out: tuple[str, ...] = ()  # wildcards for variables that are left out on purpose
+    dimensions: tuple[tuple[str, str], ...] = ()  # (dimension, "time" | "level" | "y" | "x")
+    air: tuple[tuple[str, str], ...] = ()  # ("density" | "temperature" | "pressure", variable)
+    surface: str | None = None  # "first" or "last" level; None leaves it to the files
+    record_hours: float | None = None  # for files whose only time is in their name
+
+
+@dataclass(frozen=True)
 class TracerSet:
     """Arrays order tracers as LOTOS-EUROS does: all gases, then all particles, by class and bin."""
 
     name: str
     classes: tuple[TracerClass, ...]
+    conventions: Conventions = Conventions()
 
     @cached_property
     def bins(self) -> tuple[Bin, ...]:
@@ -110,6 +126,10 @@ class TracerSet:
         def bin_(fields: dict) -> Bin:
             return Bin(**fields | {phase: tracer(fields[phase]) for phase in PHASES})
 
+        def frozen(value: Any) -> Any:
+            return tuple(map(frozen, value)) if isinstance(value, list) else value
+
         stored = json.loads(text)
+        conventions = {key: frozen(value) for key, value in stored.pop("conventions", {}).items()}
         classes = (TracerClass(c["name"], tuple(map(bin_, c["bins"]))) for c in stored["classes"])
-        return cls(**stored | {"classes": tuple(classes)})
+        return cls(**stored | {"classes": tuple(classes)}, conventions=Conventions(**conventions))
