@@ -47,6 +47,7 @@ class Air:
         self._stated = dict(grid.conventions.air)
         self._indexes = {s: NameIndex(s.variables, grid.conventions) for s in sources}
         self.rejections: list[str] = []
+        self.labels_levels_alike = True  # whether every file in use labels its levels as the grid's
         pressure = next(self._pressures(), None)
         temperature = next(self._temperatures(pressure), None)
         density = next(self._densities(pressure, temperature), None)
@@ -114,6 +115,8 @@ class Air:
         if matched is None or not self._grid.same_columns(layout):
             self.rejections.append(f"{origin} is on another grid")
             return None
+        if form == "levels" and layout.level_keys != self._grid.level_keys:
+            self.labels_levels_alike = False
 
         def read(records: Records, levels: Sequence[int]) -> np.ndarray:
             stored = layout.read(

@@ -47,8 +47,8 @@ class Catalogue:
             timeless = [s for s in sources if s in self._holders and s not in times]
             if timeless and (start or end or len(timeless) < len(self._holders)):
                 raise InputError(
-                    f"{timeless[0].label}: has no times, so it cannot be placed in a period; if "
-                    "its name gives its start, set record_hours in a tracer-set file"
+                    f"{timeless[0].label}: has no readable times, so it cannot be placed in a "
+                    "period; if its name gives its start, set record_hours in a tracer-set file"
                 )
             self.entries = self._in_turn(timeless) if timeless else self._by_time(times, start, end)
         finally:
@@ -83,6 +83,9 @@ class Catalogue:
         return times | named
 
     def _in_turn(self, holders: list[Source]) -> list[Entry]:
+        self.notes.append(
+            "The files have no readable times, so duplicates and overlapping periods go unchecked"
+        )
         return [
             Entry(None, self._segment((source,), None), (record,))
             for source in holders

@@ -36,7 +36,7 @@ def ioapi_coordinates(grid: Mapping[str, Any], shape: tuple) -> tuple[Degrees, D
     """Cell centres from the global attributes of a CMAQ file, unless it was cut after writing."""
     if (grid.get("NROWS"), grid.get("NCOLS")) != shape:
         return None
-    rows, columns = np.indices(shape) + 0.5
+    rows, columns = np.mgrid[: grid["NROWS"], : grid["NCOLS"]] + 0.5
     try:
         x, y = grid["XORIG"] + columns * grid["XCELL"], grid["YORIG"] + rows * grid["YCELL"]
         if grid["GDTYP"] == _IOAPI_LAMBERT:
@@ -68,5 +68,5 @@ def nearest_cell(
             outward = line[position] - line[1 if position == 0 else -2]
             if (place - line[position]) @ outward > 0.505 * (outward @ outward):
                 return None
-    reach = max(np.linalg.norm(centres[y, x] - centres[abs(y - 1), abs(x - 1)]), 1e-4)
+    reach = np.linalg.norm(centres[y, x] - centres[abs(y - 1), abs(x - 1)])
     return (y, x) if distances[y, x] <= 2 * reach else None

@@ -31,6 +31,8 @@ class Layout:
         axes = axes_of(variable, source, conventions, bins)
         self._dimensions = {variable.dimensions[a] for role in ROLES for a in axes[role]}
         self.shape = self.shape_of(variable, bins)
+        if 0 in self.shape:
+            raise InputError(f"{source.label}: {variable.name} holds no cells")
         self._reversed: set[str] = set()
         self.level_keys: list | None = None
         self.coordinates = self._read_coordinates()
@@ -78,12 +80,10 @@ class Layout:
             values = self.source.read(coordinate.name)
             if values.dtype.kind in "fiu":
                 is_height = coordinate.units.lower() in ("m", "km")
-                is_sigma = not is_height and values.min() >= 0 and 0 < np.median(values) < 1
+                is_sigma = not is_height and values.max() < 1.1 and (values % 1).any()
                 is_pressure = pressure_scale_pa(coordinate.units) is not None
                 falls_upward = is_sigma or is_pressure or coordinate.positive.lower() == "down"
                 surface_last = values[0] != values[-1] and (values[-1] > values[0]) == falls_upward
-                if self.source.attributes.get("model") == "LE" and not is_height:
-                    values = np.maximum(values, 1)  # its level 0 is a diagnostic within layer 1
                 self.level_keys = [float(f"{value:.5g}") for value in values]
         elif len(edges) == self.shape[0] + 1:
             self.level_keys = [float(f"{edge:.5g}") for edge in edges[:-1]]
@@ -104,8 +104,14 @@ class Layout:
     def levels_in(self, other: "Layout") -> list[int] | None:
         """For each level here, the same level in another file; None if there is no telling."""
         ours, theirs = self.level_keys, other.level_keys
-        if ours and theirs and ours != theirs and set(ours) <= set(theirs):
-            return [theirs.index(key) for key in ours]
+        if ours and theirs and ours != theirs:
+            # Level 0 of LOTOS-EUROS is a diagnostic within layer 1.
+            if 0 not in theirs and (ours == [0] or self.source.attributes.get("model") == "LE"):
+                ours = [key or 1 for key in ours]
+            if set(ours) <= set(theirs):
+                return [theirs.index(key) for key in ours]
+            if not any(key % 1 for key in ours + theirs):  # numbered levels, and other numbers
+                return None
         return list(range(self.shape[0])) if self.shape[0] == other.shape[0] else None
 
     def read(
@@ -135,4 +141,4 @@ class Layout:
         values = values.reshape(shape)
         if axes["level"] and (np.diff(stored) != 1).any():
             values = values[:, stored - stored.min()]
-        return np.flip(values, [ROLES.index(role) for role in self._reversed - {"level"}])
+        return np.flip(values, tuple(ROLES.index(role) for role in self._reversed - {"level"}))

@@ -45,7 +45,9 @@ class Archive:
         self.files = [source.path for source in sources]
         self.times = [entry.time for entry in catalogue.entries if entry.time] or None
         self.shape = catalogue.grid.shape  # (z, y, x)
-        self.longitude, self.latitude = catalogue.grid.coordinates or (None, None)
+        coordinates = catalogue.grid.coordinates
+        self.longitude = coordinates[0] if coordinates else None  # (y, x)
+        self.latitude = coordinates[1] if coordinates else None
         self.has_temperature = all(segment.air.temperature for segment in catalogue.segments)
         origins = {
             str(source.attributes.get("data_origin")).strip().lower()

@@ -83,7 +83,10 @@ def _from_axis(source: Source, variable: Variable) -> list[str] | None:
     if not np.isfinite(values).all():
         raise ValueError(f"{variable.name} has missing values")
     coarse = values.dtype == np.float32 and not units.lower().startswith("s")
-    moments = cftime.num2date(values.astype(float), units, variable.calendar.lower() or "standard")
+    try:
+        moments = cftime.num2date(values.astype(float), units, variable.calendar or "standard")
+    except ValueError:  # such as "months since", which has no one meaning; fitting needs no times
+        return None
     return [_iso(moment, 60 if coarse else 1) for moment in moments]
 
 

@@ -30,12 +30,11 @@ class Term:
 
 
 def _conversion(tracer: Tracer, variable: Variable, label: str) -> tuple[str, float, bool]:
-    units = variable.units if variable.units not in ("", "1") else tracer.units or variable.units
+    units = variable.units if concentration_unit(variable.units) else tracer.units or ""
     where = f"{label}: {variable.name}"
-    if not units:
-        raise InputError(f"{where} has no units; give gas_units or particle_units in a tracer set")
     if (unit := concentration_unit(units)) is None:
-        raise InputError(f"{where} has the unknown unit {units!r}")
+        cause = f"the unknown unit {variable.units!r}" if variable.units else "no units"
+        raise InputError(f"{where} has {cause}; a tracer set can state gas_units or particle_units")
     scale = unit.scale * tracer.organic_mass_per_carbon
     if unit.counts_moles:
         if tracer.molar_mass_g_mol is None:
@@ -111,10 +110,13 @@ class Segment:
         needy = next((term for term in self.terms if term.needs_density), None)
         self.needs_density = needy is not None
         if needy and self.air.density is None:
+            advice = (
+                "add the file that holds it" if time else "without times, this file must hold it"
+            )
             reasons = "".join(f"; {why}" for why in list(dict.fromkeys(self.air.rejections))[:3])
             raise InputError(
                 f"{needy.layout.source.label}: {needy.reference.name} is in {needy.units}, which "
-                f"needs air density{f' at {time}' if time else ''}; add the file that holds it, "
+                f"needs air density{f' at {time}' if time else ''}; {advice}, "
                 f"or pressure and temperature{reasons}"
             )
 
@@ -122,8 +124,8 @@ class Segment:
         read = {term.reference for term in self.terms}
         sliced = {term.reference[:2]: term.layout.source for term in self.terms}
         for (name, dimension), source in sliced.items():
-            index = NameIndex([name], tracers.conventions)
-            if dimension is None or index.matching(tracers.conventions.left_out):
+            conventions = tracers.conventions
+            if dimension is None or NameIndex([name], conventions).matching(conventions.left_out):
                 continue
             for part in _slices(Reference(name, dimension), source.variables[name], source.label):
                 if part not in read:

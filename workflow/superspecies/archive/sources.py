@@ -37,7 +37,8 @@ _shared_variable = lru_cache(maxsize=20_000)(Variable)
 
 def describe(name: str, dimensions: tuple, shape: tuple, attributes: Mapping) -> Variable:
     lowered = {str(key).lower(): value for key, value in attributes.items()}
-    lowered.setdefault("units", lowered.get("unit", ""))
+    if not str(lowered.get("units", "")).strip():
+        lowered["units"] = lowered.get("unit", "")
     texts = (str(lowered.get(key, "")).strip(" \t\n\0") for key in Variable._fields[3:])
     return _shared_variable(name, dimensions, shape, *texts)
 

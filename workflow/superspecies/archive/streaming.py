@@ -42,7 +42,13 @@ def _is_upside_down(segment: Segment, records: Records) -> bool:
         return False
     first = {source: span[:1] for source, span in records.items()}
     bottom, top = (segment.air.density.read(first, [level]) for level in (0, depth - 1))
-    return bool(np.mean(top > 1.01 * bottom) > 0.9 * np.mean(np.isfinite(top + bottom)) > 0)
+    inverted = np.mean(top > 1.01 * bottom) > 0.9 * np.mean(np.isfinite(top + bottom)) > 0
+    if inverted and not segment.air.labels_levels_alike:
+        raise InputError(
+            f"{segment.label}: the air density from {segment.air.density.origin} grows with "
+            "height; give both files the same level coordinate"
+        )
+    return bool(inverted)
 
 
 def _read_block(

@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
 
@@ -133,6 +134,13 @@ def _tracer_class(name: str, keys: dict[str, Any], extra_modes: tuple[str, ...])
                 organic_mass_per_carbon=carbon[i] or 1.0,
                 units=None if units is None else str(units),
             )
+            if (
+                tracer
+                and phase == "particle"
+                and (gas := phases["gas"][i])
+                and gas.name == tracer.name
+            ):
+                tracer = replace(tracer, name=f"{tracer.name}_particle")
             phases[phase].append(tracer)
             if (size := size + (len(tracer.variables) if tracer else 0)) > MAX_VARIABLES:
                 raise InputError(f"{where} has more than {MAX_VARIABLES} variables")

@@ -27,7 +27,8 @@ def _locate(preset_or_path: str | Path) -> Path:
     return Path(preset_or_path).expanduser()
 
 
-def _agreement(tracers: TracerSet, variables: list[str]) -> tuple[int, int]:
+def agreement(tracers: TracerSet, variables: list[str]) -> tuple[int, int]:
+    """How many of the set's variables are there, and minus how many are not. Greater is better."""
     index = NameIndex(variables, tracers.conventions)
     found = [index.find(reference.name) is not None for reference in references(tracers)]
     return sum(found), -found.count(False)
@@ -45,8 +46,8 @@ def load_tracers(preset_or_path: str | Path, variables: Iterable[str] = ()) -> T
             raise InputError(f"more than {MAX_VARIANTS} variants")
         shared["name"] = shared.get("name") or path.stem
         candidates = [build_tracers(shared | variant, available) for variant in variants]
-        best = max(candidates, key=lambda tracers: _agreement(tracers, available))
-        chosen = best if _agreement(best, available)[0] else candidates[0]
+        best = max(candidates, key=lambda tracers: agreement(tracers, available))
+        chosen = best if agreement(best, available)[0] else candidates[0]
         if not chosen.classes:
             raise InputError("every class is optional, and the files hold none of them")
     except InputError as error:

@@ -21,7 +21,7 @@ class Tracer:
     variables: tuple[str, ...]
     molar_mass_g_mol: float | None = None
     organic_mass_per_carbon: float = 1.0  # above 1 where the host counts only the carbon
-    units: str | None = None  # for files that state none
+    units: str | None = None  # for files whose own are absent or not understood
 
 
 @dataclass(frozen=True)
@@ -118,18 +118,19 @@ class TracerSet:
 
     @classmethod
     def from_json(cls, text: str) -> Self:
-        def tracer(fields: dict | None) -> Tracer | None:
-            if fields is None:
-                return None
-            return Tracer(**fields | {"variables": tuple(fields["variables"])})
-
-        def bin_(fields: dict) -> Bin:
-            return Bin(**fields | {phase: tracer(fields[phase]) for phase in PHASES})
-
         def frozen(value: Any) -> Any:
             return tuple(map(frozen, value)) if isinstance(value, list) else value
 
+        def frozen_values(fields: dict) -> dict[str, Any]:
+            return {key: frozen(value) for key, value in fields.items()}
+
+        def tracer(fields: dict | None) -> Tracer | None:
+            return None if fields is None else Tracer(**frozen_values(fields))
+
+        def bin_(fields: dict) -> Bin:
+            return Bin(tracer(fields.pop("gas")), tracer(fields.pop("particle")), **fields)
+
         stored = json.loads(text)
-        conventions = {key: frozen(value) for key, value in stored.pop("conventions", {}).items()}
+        conventions = frozen_values(stored.pop("conventions", {}))
         classes = (TracerClass(c["name"], tuple(map(bin_, c["bins"]))) for c in stored["classes"])
         return cls(**stored | {"classes": tuple(classes)}, conventions=Conventions(**conventions))
