@@ -1,0 +1,135 @@
+"""Three-dimensional advection of many tracers at once."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from superspecies.errors import InputError
+from superspecies.kernels.compiling import kernel
+from superspecies.kernels.layout import LANES, Array, aligned_zeros, padded
+from superspecies.transport.flow import Flow
+from superspecies.transport.sweeps import Scratch, sweep_rows, sweep_slabs
+
+# Few tracers are swept several lines at a time, which hides the wait for the carried flux.
+_VALUES_PER_BUNDLE = 128
+
+
+class Advected(NamedTuple):
+    air: Array  # per cell, after the step
+    outflow: Array  # per tracer: mixing ratio × air that left the domain, less what came in
+
+
+@kernel
+def _count_not_finite(values: Array) -> int:
+    count = 0
+    for i in range(values.size):
+        count += not abs(values[i]) < np.inf
+    return count
+
+
+class Advector:
+    """Working memory for repeated steps on C-ordered arrays of one shape, of 8 tracers or more."""
+
+    def __init__(self, shape: tuple[int, ...], inflow: ArrayLike = 0.0, threads: int = 1):
+        self.shape = shape
+        nz, ny, nx, tracers = shape
+        lines, width = max(1, _VALUES_PER_BUNDLE // padded(tracers)), padded(tracers)
+        ghost = aligned_zeros(lines, width)
+        ghost[:, :tracers] = inflow
+        self._scratch = [
+            Scratch(
+                row_copy=aligned_zeros(nx, lines, width),
+                slab=aligned_zeros(nz, ny, lines, width),
+                parked=aligned_zeros(max(nz, ny, nx), lines, width),
+                carried=aligned_zeros(1, lines, width),
+                ghost=ghost,
+                dense_ghost=ghost[:, :tracers].copy(),
+            )
+            for _ in range(threads)
+        ]
+
+    def step(self, q: Array, flow: Flow) -> Array:
+        """Advect `q` in place along x, y and z. Returns each tracer's net outflow."""
+        if q.shape != self.shape or flow.air[0].shape != self.shape[:3]:
+            raise InputError(f"q is shaped {q.shape} but air is shaped {flow.air[0].shape}")
+        _, ny, nx, tracers = self.shape
+        flux_x, flux_y, flux_z = flow.fluxes
+        # Each line books its own outflow, so the sum does not depend on the number of threads.
+        outflow = np.zeros((1, ny + nx, padded(tracers)))
+        self._share(sweep_rows, ny, q, flow.air[0], flux_x, outflow[:, :ny])
+        self._share(sweep_slabs, nx, q, tuple(flow.air[:3]), flux_y, flux_z, outflow[:, ny:])
+        # The last vector holds the last 8 tracers, whatever their number.
+        slots = outflow[0].sum(axis=0)
+        return np.concatenate([slots[: tracers - LANES], slots[-LANES:]])
+
+    def _share(self, sweep: Callable[..., None], count: int, *arrays: object) -> None:
+        def run(part: int, span: range) -> None:
+            sweep(*arrays, self._scratch[part], span.start, span.stop)
+
+        _in_parallel(run, count, len(self._scratch))
+
+
+def _in_parallel(work: Callable[[int, range], object], count: int, threads: int) -> list:
+    spans = [range(count * i // threads, count * (i + 1) // threads) for i in range(threads)]
+    if threads == 1:
+        return [work(0, spans[0])]
+    with ThreadPoolExecutor(threads - 1) as pool:
+        others = pool.map(work, range(1, threads), spans[1:])
+        return [work(0, spans[0]), *others]
+
+
+def advect(
+    q: Array,
+    air: ArrayLike,
+    flux_x: ArrayLike,
+    flux_y: ArrayLike,
+    flux_z: ArrayLike,
+    *,
+    inflow: ArrayLike = 0.0,
+    threads: int = 1,
+) -> Advected:
+    """Make one step of Walcek's (2000) scheme along x, y and z, in place.
+
+    Args:
+        q: float64 mixing ratios, shaped (z, y, x, tracer).
+        air: air mass per cell, shaped (z, y, x). It is left unchanged.
+        flux_x, flux_y, flux_z: the air crossing each face in the step, positive toward higher
+            index; each is one longer than `air` along its axis.
+        inflow: mixing ratio beyond the edges, one number or one per tracer.
+        threads: how many threads share the work. Results do not depend on it.
+
+    Returns:
+        The final air mass, and each tracer's net outflow through the edges.
+
+    Raises:
+        ValueError: for bad input, or a step that would overdraw a cell. `q` is then unchanged.
+    """
+    if not isinstance(q, np.ndarray) or q.dtype != np.float64 or not q.flags.writeable:
+        raise InputError("q must be a writeable float64 array, because it is changed in place")
+    if q.ndim != 4:
+        raise InputError(f"q must be shaped (z, y, x, tracer), not {q.shape}")
+    tracers = q.shape[3]
+    boundary = np.asarray(inflow, dtype=np.float64)
+    if boundary.shape not in ((), (tracers,)) or not np.isfinite(boundary).all():
+        raise InputError(f"inflow must be one finite number, or {tracers} of them")
+    if threads < 1:
+        raise InputError(f"threads must be at least 1, not {threads}")
+    flow = Flow(air, flux_x, flux_y, flux_z)
+
+    work = q
+    if tracers < LANES or not q.flags.carray:
+        work = aligned_zeros(*q.shape[:3], max(tracers, LANES))
+        work[..., :tracers] = q
+        boundary = np.pad(np.broadcast_to(boundary, tracers), (0, work.shape[3] - tracers))
+    flat = work.reshape(-1)
+    if any(
+        _in_parallel(lambda _, s: _count_not_finite(flat[s.start : s.stop]), flat.size, threads)
+    ):
+        raise InputError("q holds values that are not finite")
+    outflow = Advector(work.shape, boundary, threads).step(work, flow)
+    if work is not q:
+        q[...] = work[..., :tracers]
+    return Advected(flow.air[3], outflow[:tracers])
