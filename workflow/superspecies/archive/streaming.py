@@ -73,7 +73,9 @@ def _read_block(
         np.multiply(stored, term.scale, out=part, dtype=float)
         if term.needs_density:
             part *= density
-        if not (stored.min() >= 0 and stored.max() < FILL_MAGNITUDE):
+        least, greatest = float(stored.min()), float(stored.max())
+        tally.add_range(term, least, greatest)
+        if not (least >= 0 and greatest < FILL_MAGNITUDE):
             if (gaps := np.broadcast_to(~(np.abs(stored) < FILL_MAGNITUDE), part.shape)).any():
                 masked |= gaps
                 part[gaps] = 0.0

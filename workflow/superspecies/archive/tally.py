@@ -4,9 +4,11 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
-from superspecies.archive.segments import shortened
+from superspecies.archive.segments import Term, shortened
+from superspecies.tracers.variables import Reference
 
-FLOOR_UG_M3 = 1e-9
+# A tracer is at a floor if it stays below the first, or keeps one stored value below the second.
+EMPTY_UG_M3, CONSTANT_FLOOR_UG_M3 = 1e-9, 1e-3
 
 
 class Tally:
@@ -16,6 +18,13 @@ class Tally:
         self.negative: dict[str, Counter[str]] = defaultdict(Counter)
         self.cells = self.masked_cells = 0
         self.peak_ug_m3 = np.zeros(len(tracer_names))
+        self._varies = np.zeros(len(tracer_names), bool)
+        self._first_values: dict[Reference, float] = {}
+
+    def add_range(self, term: Term, lowest: float, highest: float) -> None:
+        """Take note of the least and greatest value in one block of a variable, as stored."""
+        first = self._first_values.setdefault(term.reference, lowest)
+        self._varies[term.tracer] |= not first == lowest == highest
 
     def notes(self) -> list[str]:
         notes = []
@@ -25,11 +34,8 @@ class Tally:
             for file, counts in files.items():
                 listed = [f"{name} {count:,}" for name, count in counts.most_common()]
                 notes.append(f"{file}: {counts.total():,} values {what} ({', '.join(listed)})")
-        stuck = [
-            n for n, peak in zip(self._names, self.peak_ug_m3, strict=True) if peak < FLOOR_UG_M3
-        ]
+        floors = np.where(self._varies, EMPTY_UG_M3, CONSTANT_FLOOR_UG_M3)
+        stuck = [self._names[i] for i in np.flatnonzero(self.peak_ug_m3 < floors)]
         if stuck and self.cells > self.masked_cells:
-            notes.append(
-                f"Stuck at a floor (never above {FLOOR_UG_M3:g} µg/m³): {shortened(stuck, 20)}"
-            )
+            notes.append(f"Stuck at a floor, so in effect empty: {shortened(stuck, 20)}")
         return notes

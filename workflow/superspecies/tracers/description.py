@@ -53,6 +53,8 @@ def _expanded(value: Any, where: str) -> list:
     """A list, with each range such as `a{01..04}` written out."""
     result: list = []
     for entry in _listed(value):
+        if isinstance(entry, str) and re.search("[,;]", entry):
+            raise InputError(f"{where}: the list {entry!r:.40} needs [ ] around it, and commas")
         if isinstance(entry, str) and (match := _RANGE.search(entry)):
             numbers = range(int(match[1]), int(match[2]) + 1)
             if not 0 < len(numbers) <= MAX_VARIABLES - len(result):

@@ -61,5 +61,5 @@ variants:
       MT:
         gas: SVMT{1..7}
         particle: ["AMT{1..6}J", null]
-        molar_mass_g_mol: [300, 200, 186, 184, 170, 168, 170]
+        molar_mass_g_mol: [300, 200, 186, 184, 170, 168, 154]  # the last from its O:C and OM/OC
         c_star_ug_m3: [0.01, 0.1, 1, 10, 100, 1e3, 1e4]
