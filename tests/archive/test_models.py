@@ -243,5 +243,12 @@ def test_inspect_says_what_is_found_and_what_is_missing(tmp_path, capsys):
         "Ready fit these files with --tracers wrfchem"
     )
     assert "11 of 12 variables found; missing cvasoa1" in inspect(wrfout(gases[1:], particles))
-    assert "needs air density" in inspect(wrfout(gases, particles).drop_vars("PB"))
+    with pytest.raises(SystemExit, match=r"needs air density.*PB is missing"):
+        inspect(wrfout(gases, particles).drop_vars("PB"))
     assert "Concentrations dust_1 in ug/kg-dryair" in inspect(wrfout([], ["dust_1"]))
+
+
+def test_inspect_on_a_real_lotos_euros_file_without_tracers(sample_data, capsys):
+    main(["inspect", str(sample_data("lotos-euros/real_output"))])
+    report = capsys.readouterr().out
+    assert "2019-01-02T00:00:00" in report and "wetsox" in report and "Not ready" in report

@@ -296,3 +296,13 @@ def test_nearest_cell(tmp_path):
     assert archive.nearest_cell(2.4, 54.4) == (4, 5)
     for outside in [(2.6, 52), (0, 49.4), (180, -52), (-3.6, 52)]:
         assert archive.nearest_cell(*outside) is None
+
+
+def test_a_projected_axis_is_turned_to_ascend():
+    dataset = generic().rename(lat="y", lon="x").isel(y=BACKWARDS)
+    assert_allclose([field.values for field in dataset_fields(dataset, tracer_set())], TRUTH)
+
+
+def test_two_spellings_of_one_variable_are_refused():
+    with pytest.raises(InputError, match="count p1 twice"):
+        dataset_fields(generic(), tracer_set(classes={"a": {"particle": ["p1", "P1"]}}))

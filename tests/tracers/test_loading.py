@@ -80,6 +80,7 @@ def test_bins_are_ordered_by_volatility(load):
         ("molar_mass_g_mol", "molar_mass", "did you mean molar_mass_g_mol"),
         ("    gas", "    particle", "line 4: the key 'particle' is given twice"),
         ("    gas", "\tgas", "line 3: .*not tabs"),
+        ("gas: ", "gas:\N{NBSP}", "non-breaking spaces"),
         ("0.001", "0,001", "2 bins, but c_star_ug_m3 lists 3"),
         ("150", "150,5", "decimal point"),
         ("150", "0.15", "not in g/mol"),

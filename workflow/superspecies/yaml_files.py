@@ -76,6 +76,7 @@ def read_yaml(path: str | Path) -> dict:
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         hint = "; use spaces, not tabs" if r"'\t'" in str(error.problem) else ""
+        hint += "; the file has non-breaking spaces" if "\N{NBSP}".encode() in content else ""
         raise InputError(f"{path}{line}: {error.problem}{hint}") from error
     except yaml.YAMLError as error:
         raise InputError(f"{path}: not YAML text; save it as UTF-8") from error

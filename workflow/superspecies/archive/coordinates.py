@@ -69,4 +69,4 @@ def nearest_cell(
             if (place - line[position]) @ outward > 0.505 * (outward @ outward):
                 return None
     reach = np.linalg.norm(centres[y, x] - centres[abs(y - 1), abs(x - 1)])
-    return (y, x) if distances[y, x] <= 2 * reach else None
+    return None if distances[y, x] > 2 * reach else (y, x)

@@ -44,6 +44,11 @@ class Layout:
                 self._reversed.add("x")
             if self._reversed:
                 self.coordinates = self._read_coordinates()
+        elif not self.coordinates:
+            for role in ("y", "x"):
+                name = variable.dimensions[axes[role][0]] if len(axes[role]) == 1 else ""
+                if name in source.variables and (axis := source.read(name)).dtype.kind in "fiu":
+                    self._reversed |= {role} if axis.flat[0] > axis.flat[-1] else set()
         self._order_levels(variable.dimensions[axes["level"][0]] if axes["level"] else None)
 
     def shape_of(self, variable: Variable, bins: str | None = None) -> tuple[int, ...]:

@@ -69,6 +69,8 @@ def _from_ioapi(source: Source, count: int) -> list[str] | None:
 
 def _from_axis(source: Source, variable: Variable) -> list[str] | None:
     values, units = source.read(variable.name).ravel(), variable.units
+    if values.dtype.kind in "Mf" and not np.isfinite(values).all():
+        raise ValueError(f"{variable.name} has missing values")
     if values.dtype.kind == "M":
         values = values.astype("datetime64[us]").astype(object)
     if values.dtype.kind in "SU" or isinstance(values[0], str | bytes):
@@ -80,8 +82,6 @@ def _from_axis(source: Source, variable: Variable) -> list[str] | None:
         units = "minutes since {} {}:{}:{}".format(*start.groups()) if start else ""
     if " since " not in units.lower():
         return None
-    if not np.isfinite(values).all():
-        raise ValueError(f"{variable.name} has missing values")
     coarse = values.dtype == np.float32 and not units.lower().startswith("s")
     try:
         moments = cftime.num2date(values.astype(float), units, variable.calendar or "standard")

@@ -1,5 +1,6 @@
 """How to get every tracer, in µg/m³, from the files that cover some times."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -102,6 +103,9 @@ class Segment:
         if missing:
             names = shortened(list(dict.fromkeys(missing)))
             raise InputError(f"{self.label}: missing {names}, of the tracer set {tracers.name}")
+        (commonest, uses), *_ = Counter(term.reference for term in self.terms).most_common()
+        if uses > 1:
+            raise InputError(f"{self.label}: the tracer set would count {commonest.name} twice")
         self.grid = self.terms[0].layout
         for layout, term in {term.layout: term for term in self.terms}.items():
             require_same_grid(layout, self.grid, term.reference.name)

@@ -51,6 +51,7 @@ def _is_upside_down(segment: Segment, records: Records) -> bool:
     return bool(inverted)
 
 
+@np.errstate(over="ignore", invalid="ignore")  # fill values are scaled before they are masked
 def _read_block(
     run: list[Entry], records: Records, levels: range, tracer_count: int, tally: Tally
 ) -> np.ndarray:

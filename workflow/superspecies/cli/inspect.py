@@ -13,7 +13,6 @@ from superspecies.archive.record_times import stored_times
 from superspecies.archive.segments import shortened
 from superspecies.archive.sources import Source, read_headers
 from superspecies.cli.reading import add_reading_arguments, open_archive
-from superspecies.errors import InputError
 from superspecies.tracers.loading import PRESETS, agreement, load_tracers
 from superspecies.tracers.tracer_set import PHASES, Conventions, TracerSet
 from superspecies.tracers.units import concentration_unit
@@ -62,7 +61,8 @@ def _classes(tracers: TracerSet, index: NameIndex) -> Iterator[Row]:
         missing = [name for name in names if not index.find(name)]
         found = f"{len(names) - len(missing)} of {len(names)} variables found"
         absent = f"; missing {', '.join(missing)}" if missing else ""
-        yield f"  {group.name}", f"{len(group.bins)} bins, {found}{absent}"
+        bins = f"{len(group.bins)} bins" if len(group.bins) > 1 else "1 bin"
+        yield f"  {group.name}", f"{bins}, {found}{absent}"
     if overlooked := index.overlooked(tracers):
         yield "In no class", ", ".join(overlooked)
 
@@ -109,7 +109,7 @@ def _report(arguments: Namespace) -> Iterator[Row]:
     candidates = {choice: load_tracers(choice, variables) for choice in choices}
     choice, tracers = max(candidates.items(), key=lambda item: agreement(item[1], variables))
     yield "Files", str(len(sources))
-    recognised = agreement(tracers, variables)[0] > 0
+    recognised, missing = map(bool, agreement(tracers, variables))
     if recognised or arguments.tracers:
         yield "Tracer set", f"{tracers.name}, {len(tracers)} tracers"
         yield from _classes(tracers, NameIndex(variables, tracers.conventions))
@@ -117,20 +117,17 @@ def _report(arguments: Namespace) -> Iterator[Row]:
         yield from _unrecognised(sources)
         advice = "describe yours in a YAML file (docs/tracer-sets.md) and give it as --tracers"
         yield "Not ready", f"no tracer of {', '.join(choices)} is in these files; {advice}"
-        return
-    try:
+    elif missing:
+        yield "Not ready", "add the missing variables to the output, or give your own --tracers"
+    else:
         archive = open_archive(arguments, tracers)
         yield from _headers(archive)
         every = math.ceil(len(archive.catalogue.entries) / SAMPLED_TIMES)
         yield from _values(archive, 1 if arguments.all else every)
-    except InputError as error:
-        yield "Not ready", str(error)
-    else:
         yield "Ready", f"fit these files with --tracers {choice}"
 
 
 def run(arguments: Namespace) -> None:
     for label, text in _report(arguments):
         wrapped = textwrap.wrap(text, 84, break_long_words=False, break_on_hyphens=False)
-        lines = [text] if label == "Not ready" else wrapped
-        print(f"{label:<15} " + f"\n{'':<16}".join(lines), flush=True)
+        print(f"{label:<15} " + f"\n{'':<16}".join(wrapped), flush=True)

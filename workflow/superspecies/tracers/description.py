@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import replace
 from difflib import get_close_matches
@@ -44,9 +45,12 @@ def _listed(value: Any) -> list:
 
 
 def _name(value: Any, where: str) -> str:
-    if not isinstance(value, str) or not value.strip() or not value.strip().isprintable():
+    if not isinstance(value, str):
         raise InputError(f"{where}: {value!r:.40} is not a name; put a name like that in quotes")
-    return value.strip()
+    name = unicodedata.normalize("NFC", " ".join(value.split()))  # as NetCDF stores names
+    if not name or any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+        raise InputError(f"{where}: the name {value!r:.40} is empty or has a control character")
+    return name
 
 
 def _expanded(value: Any, where: str) -> list:
