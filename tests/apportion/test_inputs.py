@@ -67,6 +67,7 @@ def test_tofware_hdf5(tmp_path):
         ("", "no header"),
         ("a,b\n1,2\n", "no header"),
         ("ion,signal\n", "no rows"),
+        ("time,C5H8O5\n1,2\n2,3\nTotal,5\n", "line 4: 'Total' is not a time"),
         ("ion,signal\nC5H8O5,1,5\n", "line 2: more cells"),
         ("ion,signal\n\nC5H8O5,high\n", "line 3: 'high'"),
         ("ion,signal\nC5H8O5,inf\n", "not a number"),

@@ -76,7 +76,8 @@ rule apportion_study:
             for path in APPORTION_TABLES
         ],
         captions=APPORTION_CAPTIONS,
-        molecules=[f"{RESULTS}/apportion/molecules/{name}.csv" for name in APPORTION_SAMPLES],
+        # Not a file per sample: Snakemake overlooks changed params when an output is new.
+        molecules=directory(f"{RESULTS}/apportion/molecules"),
     log:
         f"{RESULTS}/logs/apportion_study.log",
     conda:

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from io import StringIO
 from itertools import islice
 from pathlib import Path
@@ -102,13 +103,14 @@ def decimal_mark(table: pd.DataFrame) -> str | None:
 
 def read_numbers(cells: pd.Series, decimal: str | None) -> np.ndarray:
     """A column as floats, with NaN for gaps. The error for any other text names its line."""
-    if decimal != ",":
-        try:
-            values = np.array([float(cell or "nan") for cell in cells.tolist()])
-            if not np.isinf(values).any():
-                return values
-        except ValueError:
-            pass
+    plain = cells.tolist()
+    if decimal == ",":
+        swap_marks = str.maketrans(",.", ".,")
+        plain = [cell.translate(swap_marks) for cell in plain]
+    with suppress(ValueError):  # most columns need no more care than this
+        values = np.array([float(cell or "nan") for cell in plain])
+        if not np.isinf(values).any():
+            return values
     return np.array(list(_numbers(cells, decimal)))
 
 

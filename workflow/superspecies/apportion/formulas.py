@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from unicodedata import normalize
 
 import numpy as np
 from molmass import ELEMENTS, Formula, FormulaError
@@ -11,9 +12,7 @@ SYMBOLS = ("C", "H", "N", "O")
 MAX_CHARACTERS = 200
 
 _TERM = re.compile(r"(?:[A-Z][a-z]?|\[\d+[A-Z][a-z]?\]|\((?:[^()]|\([^()]*\))+\))\d{0,3}")
-_PLAIN_TEXT = str.maketrans(
-    "₀₁₂₃₄₅₆₇₈₉⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻−–‐·•∙⋅", "01234567890123456789+----....", "\u200b"
-)
+_PLAIN_TEXT = str.maketrans("−–‐·•∙⋅", "---....", "\u200b")
 _ISOTOPE_SPELLINGS = [
     (re.compile(r"([A-Z][a-z]?)[\[(](\d+)[\])]"), r"[\2\1]"),
     (re.compile(r"[\[(](\d+)[\])]([A-Z][a-z]?)"), r"[\1\2]"),
@@ -28,7 +27,7 @@ _SPACE_BEFORE_COUNT = re.compile(r"(?<=[A-Za-z]) (?=\d)")
 def tidy(text: str) -> str:
     """Respell a typed formula as molmass expects it, with a full stop for each space."""
     if not text.isascii():
-        text = _SUPERSCRIPT_START.sub("^", text).translate(_PLAIN_TEXT)
+        text = normalize("NFKC", _SUPERSCRIPT_START.sub("^", text)).translate(_PLAIN_TEXT)
     if text.islower():
         text = text.upper()
     text = text.replace("BR", "Br").replace("CL", "Cl").replace("NA", "Na")

@@ -169,14 +169,17 @@ def _as_numbers_if_possible(cells: pd.Series, decimal: str | None) -> pd.Series:
 
 def _from_columns(table: pd.DataFrame, reagent: str | None, decimal: str | None) -> Peaks:
     is_time = np.array([bool(_TIME.fullmatch(column_key(name))) for name in table])
-    ions = table.loc[:, ~is_time]
+    ions, times = table.loc[:, ~is_time], table.loc[:, is_time]
+    for line, time in times.iloc[:, 0].items():
+        if not any(map(str.isdigit, time)):
+            raise InputError(f"line {line}: {time!r} is not a time; remove totals and notes")
     labels = [_UNIT_SUFFIX.sub("", name) for name in ions]
     readings = _read_labels(labels, reagent, [""] * len(labels))
     series = np.full(ions.shape, np.nan)
     for index, (_, cells) in enumerate(ions.items()):
         with suppress(*([InputError] if readings[index].problem else [])):
             series[:, index] = read_numbers(cells, decimal)
-    return _from_series(list(ions), readings, table.loc[:, is_time], series)
+    return _from_series(list(ions), readings, times, series)
 
 
 def _from_series(
