@@ -18,7 +18,9 @@ def _direct_dependencies(source: Path) -> list[Path]:
         return []
     text = source.read_bytes()
     modules = [PACKAGE.joinpath(*name.decode().split(".")) for name in _IMPORT.findall(text)]
-    data = [file for pattern in _DATA.findall(text) for file in source.parent.glob(pattern.decode())]
+    data = [
+        file for pattern in _DATA.findall(text) for file in source.parent.glob(pattern.decode())
+    ]
     return [m / "__init__.py" if m.is_dir() else m.with_suffix(".py") for m in modules] + data
 
 

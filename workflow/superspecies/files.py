@@ -1,9 +1,11 @@
 """Writing files so that no reader ever sees half of one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from superspecies.errors import InputError
 
 
 @contextmanager
@@ -15,3 +17,8 @@ def atomic_path(destination: str | Path) -> Iterator[Path]:
         scratch = Path(folder, destination.name)
         yield scratch
         scratch.replace(destination)
+
+
+def require_not_input(output: Path, inputs: Iterable[Path]) -> None:
+    if output.exists() and any(output.samefile(path) for path in inputs if path.exists()):
+        raise InputError(f"{output} is one of the inputs, and would be overwritten")

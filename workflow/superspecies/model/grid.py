@@ -55,6 +55,12 @@ class Grid:
         bands = np.diff(np.sin(np.radians(self.latitude_edges)))
         return EARTH_RADIUS_M * self._equator_step_m * bands[:, None]
 
+    def cell_at(self, longitude: float, latitude: float) -> tuple[int, int] | None:
+        """(y, x) of the cell that holds a place, or None outside the grid."""
+        x = int(np.searchsorted(self.longitude_edges, longitude, side="right")) - 1
+        y = int(np.searchsorted(self.latitude_edges, latitude, side="right")) - 1
+        return (y, x) if 0 <= x < self.nx and 0 <= y < self.ny else None
+
     @property
     def _equator_step_m(self) -> float:
         return EARTH_RADIUS_M * float(np.radians((self.east - self.west) / self.nx))

@@ -41,12 +41,14 @@ class Flow:
     """Air per cell, shaped (z, y, x), and the air crossing each face in one step."""
 
     def __init__(self, air: ArrayLike, flux_x: ArrayLike, flux_y: ArrayLike, flux_z: ArrayLike):
-        initial = np.require(air, np.float64, "CAW")
+        initial = np.require(air, np.float64, ["C", "A", "W"])
         if initial.ndim != 3 or initial.size == 0:
             raise InputError(f"air must be shaped (z, y, x), not {initial.shape}")
         if not 0 < initial.min() <= initial.max() < np.inf:
             raise InputError("air must be positive and finite in every cell")
-        self.fluxes = [np.require(flux, np.float64, "CAW") for flux in (flux_x, flux_y, flux_z)]
+        self.fluxes = [
+            np.require(flux, np.float64, ["C", "A", "W"]) for flux in (flux_x, flux_y, flux_z)
+        ]
         self.air = [initial]  # before each sweep, and after the last
         for name, axis, flux in zip(AXIS_NAMES, (2, 1, 0), self.fluxes, strict=True):
             shape = tuple(n + (i == axis) for i, n in enumerate(initial.shape))
@@ -56,6 +58,11 @@ class Flow:
             if not _exchange(self.air[-1], *faces(flux, axis), new_air):
                 raise InputError(self._describe_fault(name, axis, flux))
             self.air.append(new_air)
+
+    def outflow_fraction(self) -> Array:
+        """The air that leaves each cell through all its faces, over the air that it held."""
+        x, y, z = (leaving(flux, axis) for axis, flux in zip((2, 1, 0), self.fluxes, strict=True))
+        return (x + y + z) / self.air[0]
 
     def _describe_fault(self, name: str, axis: int, flux: Array) -> str:
         if not np.isfinite(flux).all():

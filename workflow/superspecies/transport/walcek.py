@@ -80,7 +80,7 @@ def _old_cell(bundle: Bundle, cell: int) -> int:
 def _flow_through(
     bundle: Bundle, cell: int, line: int, step: int, air_in: float, air_out: float
 ) -> None:
-    """Air enters behind and leaves ahead: estimate the outflow, limit the cell, pass on the rest."""
+    """Air enters behind and leaves ahead: guess the outflow, limit the cell, pass on the rest."""
     air = scalar_at(address(bundle.air, cell, line))
     new_air = (air - air_out) + air_in
     per_new_air = 1 / max(new_air, 1e-300)

@@ -1,0 +1,16 @@
+from snakemake.utils import min_version
+
+min_version("9.10")
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/simulate.smk"
+include: "workflow/rules/fit.smk"
+include: "workflow/rules/couple.smk"
+include: "workflow/rules/apportion.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        rules.couple.input,

@@ -1,0 +1,31 @@
+# Runs with a codec around every advection call.
+
+
+rule couple:
+    input:
+        [PLAN.coupled(*pair) for pair in PLAN.pairs("online")],
+
+
+rule coupled_run:
+    input:
+        codec=PLAN.codec("{source}", "{codec}"),
+        weather=lambda wildcards: PLAN.scenario(wildcards.scenario)["weather_files"],
+    output:
+        directory(f"{RESULTS}/runs/{{scenario}}/trained-on-{{source}}/{{codec}}"),
+    log:
+        f"{RESULTS}/logs/coupled/{{scenario}}/{{source}}/{{codec}}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=for_run("mem_mb"),
+        runtime=for_run("runtime"),
+    params:
+        code=code_digest("cli.stage.couple"),
+        scenario=lambda wildcards: as_json(PLAN.scenario(wildcards.scenario)),
+        bins_from=lambda wildcards: PLAN.bins_from(wildcards.scenario, coupled=True),
+        checkpoints=lambda wildcards: "/".join([RESULTS, "checkpoints", *wildcards]),
+    shell:
+        f"{SUPERSPECIES} stage.couple"
+        " --scenario {params.scenario:q} --codec {input.codec:q} --bins-from {params.bins_from}"
+        " --checkpoints {params.checkpoints:q} -o {output:q} 2>&1 | tee {log:q}"

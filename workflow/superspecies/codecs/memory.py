@@ -1,0 +1,145 @@
+"""The memory codec: advect sums of neighbouring bins, and let each cell keep its fine structure."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+import numpy as np
+
+from superspecies.codecs.base import Codec, Guarantees, Part
+from superspecies.codecs.fractions import particle_fractions
+from superspecies.codecs.memory_fit import best_groupings, neighbour_scatter, share_budget
+from superspecies.codecs.memory_kernels import (
+    GREATEST_GROWTH,
+    MemoryTables,
+    compress_groups,
+    decompress_groups,
+)
+from superspecies.codecs.protocol import Ambient
+from superspecies.errors import InputError
+from superspecies.kernels.layout import LANES, Array, Indices
+from superspecies.tracers.tracer_set import ABSENT, TracerSet
+
+
+class Memory(Codec):
+    """Conserves each class's mass. `persistence` is λ, the weight of the cell's own composition in
+    the air that arrives. With no `advected`, each class gets two groups."""
+
+    family = "memory"
+    guarantees = Guarantees(True, False, True, True)
+    remembers = True
+    greatest_scale: ClassVar[float] = 2.0
+    stored: ClassVar = Codec.stored | {
+        "slot_group_": (
+            ("slot",),
+            "the superspecies to which each bin, or phase of a bin, is added",
+        ),
+        "spread_": (("superspecies", "slot"), "matrix W, which spreads fresh mass over the slots"),
+        "particle_fraction_": (("slot",), "the bin's mean share in the particle phase in training"),
+    }
+
+    def __init__(
+        self,
+        tracers: TracerSet | str = "lotos-euros",
+        advected: int | None = None,
+        *,
+        persistence: float = 0.95,
+    ):
+        super().__init__(tracers, advected)
+        self.persistence = persistence
+
+    def _part_slots(self, part: Part) -> Indices:
+        """(slot, 2): its tracer, and its particle tracer if it has two."""
+        if self.by_phase:
+            return np.c_[part.tracers, np.full(len(part.tracers), ABSENT)]
+        pairs = self.tracers_.bin_tracers[self.tracers_.bin_class == part.class_number]
+        return np.where(pairs[:, :1] == ABSENT, pairs[:, ::-1], pairs)
+
+    def _budget(self, sizes: list[int]) -> int:
+        if self.advected is None:
+            return sum(min(2, size) for size in sizes)
+        if self.advected < len(sizes):
+            raise InputError(
+                f"{self.name} is too small: each of the {len(sizes)} parts needs a superspecies"
+            )
+        return self.advected
+
+    def _scatter(self, totals: Array) -> Array:
+        return neighbour_scatter(totals, self.persistence)
+
+    def _learn(self, fields: Iterator[Array]) -> None:
+        slots = [self._part_slots(part) for part in self.parts_]
+        budget = self._budget([len(own) for own in slots])
+        scatters = [np.zeros((len(own), len(own))) for own in slots]
+        tracer_sums = np.zeros(self.n_features_in_)
+        for values in fields:
+            by_tracer = np.moveaxis(values, -1, 0)
+            tracer_sums += by_tracer.sum(axis=(1, 2, 3))
+            for own, scatter in zip(slots, scatters, strict=True):
+                totals = [
+                    by_tracer[a] if b == ABSENT else by_tracer[a] + by_tracer[b] for a, b in own
+                ]
+                scatter += self._scatter(np.array(totals))
+
+        by_bin = particle_fractions(tracer_sums, self.tracers_)
+        fractions = [by_bin[self.tracers_.tracer_bin[own[:, 0]]] for own in slots]
+        most = budget - len(slots) + 1
+        options = [best_groupings(g, f, most) for g, f in zip(scatters, fractions, strict=True)]
+        counts = share_budget([[error for error, *_ in part] for part in options], budget)
+
+        self.code_part_ = np.repeat(np.arange(len(counts)), counts)
+        self.particle_fraction_ = np.concatenate(fractions)
+        self.spread_ = np.zeros((sum(counts), len(self.particle_fraction_)))
+        self.slot_group_ = np.zeros(len(self.particle_fraction_), int)
+        first_group = first_slot = 0
+        for part, count in zip(options, counts, strict=True):
+            _, groups, spread = part[count - 1]
+            own_slots = slice(first_slot, first_slot + len(groups))
+            self.slot_group_[own_slots] = first_group + groups
+            self.spread_[first_group : first_group + count, own_slots] = spread
+            first_group, first_slot = first_group + count, own_slots.stop
+
+    def _prepare(self) -> None:
+        self.tables_ = MemoryTables(
+            np.concatenate([self._part_slots(part) for part in self.parts_]),
+            np.searchsorted(self.slot_group_, np.arange(self.advected_ + 1)),
+            np.searchsorted(self.code_part_, np.arange(len(self.parts_) + 1)),
+            np.ascontiguousarray(self.spread_),
+            self.particle_fraction_,
+            float(self.persistence),
+            self.greatest_scale,
+        )
+
+    def compress(self, x: Array, h: Array, ambient: Ambient) -> None:
+        compress_groups(x, h, self.tables_)
+
+    def decompress(self, h: Array, x: Array, ambient: Ambient) -> None:
+        scratch = np.empty((2, len(self.slot_group_), LANES))
+        decompress_groups(h, x, ambient.outflow_fraction, self.tables_, scratch)
+
+
+class MemoryPhase(Memory):
+    """Treats each phase of each class as a class of its own, and so conserves phase too."""
+
+    family = "memory-phase"
+    guarantees = Guarantees(True, True, True, True)
+    by_phase = True
+
+
+class Lumped(MemoryPhase):
+    """One tracer per class and phase, split again as the cell was before (Liao et al. 2007).
+
+    Only mass that reaches an empty cell needs a fit: it takes the training mean's composition.
+    """
+
+    family = "lumped"
+    greatest_scale = GREATEST_GROWTH
+    persistence = 1.0
+
+    def __init__(self, tracers: TracerSet | str = "lotos-euros", advected: int | None = None):
+        Codec.__init__(self, tracers, advected)
+
+    def _budget(self, sizes: list[int]) -> int:
+        return len(sizes)
+
+    def _scatter(self, totals: Array) -> Array:
+        return np.diag(totals.sum(axis=(1, 2, 3)))

@@ -1,0 +1,23 @@
+"""Memory and run time that jobs ask for. Both scale with the grid, and err on the high side."""
+
+import math
+
+BASE_MB = 500  # Python and its libraries
+
+
+def run_resources(scenario: dict) -> dict[str, int]:
+    """For a simulation."""
+    grid = scenario["grid"]
+    columns = grid["nx"] * grid["ny"]
+    steps_per_hour = 2 + 2.5 * grid["nx"] / (grid["east"] - grid["west"])
+    seconds = scenario["hours"] * steps_per_hour * columns * 5e-6
+    return {"mem_mb": BASE_MB + math.ceil(0.014 * columns), "runtime": 10 + math.ceil(seconds / 60)}
+
+
+def fit_resources(scenario: dict | None) -> dict[str, int]:
+    """For a job that streams through a run's output, or through real files (None)."""
+    if scenario is None:
+        return {"mem_mb": 2000, "runtime": 60}
+    columns = scenario["grid"]["nx"] * scenario["grid"]["ny"]
+    seconds = scenario["hours"] * columns * 2e-5
+    return {"mem_mb": 1000 + math.ceil(0.005 * columns), "runtime": 10 + math.ceil(seconds / 60)}
