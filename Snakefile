@@ -7,6 +7,7 @@ include: "workflow/rules/common.smk"
 include: "workflow/rules/simulate.smk"
 include: "workflow/rules/fit.smk"
 include: "workflow/rules/couple.smk"
+include: "workflow/rules/online.smk"
 include: "workflow/rules/apportion.smk"
 
 
