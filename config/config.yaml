@@ -11,6 +11,7 @@ periods: {spin_up_hours: 120, training_hours: 120, test_hours: 96}
 seed: 2018
 partitioning: equilibrium
 weather_files: []  # ERA5 or IFS NetCDF; none gives synthetic weather
+checkpoint_seconds: 60
 
 # A scenario has one control run. It may override periods, seed, partitioning and weather_files.
 scenarios:

@@ -1,18 +1,29 @@
 import json
-import shlex
+import os
 import sys
+from functools import cache
 from pathlib import Path
 
 from snakemake.utils import update_config
 
 from superspecies.digest import code_digest
 from superspecies.errors import InputError
-from superspecies.study.checking import checked_plan
+from superspecies.study.checking import check_run, check_unseen, checked_plan
+from superspecies.study.memory import memory_limit_mb
+from superspecies.study.node_cache import node_cache
 from superspecies.study.resources import fit_resources, run_resources
 from superspecies.yaml_files import read_yaml
 
 ROOT = Path(workflow.basedir)
 ENVIRONMENT = str(ROOT / "envs/superspecies.yaml")
+
+# --jobs means a cluster, where this machine's memory is not the limit and each job checks its own.
+MEMORY_MB = None
+if workflow.is_main_process and workflow.nodes is None:
+    MEMORY_MB = dict(workflow.global_resources.unwrapped_items()).get("mem_mb") or memory_limit_mb()
+    workflow.register_resource("mem_mb", MEMORY_MB)
+if workflow.remote_exec and "NUMBA_CACHE_DIR" not in os.environ:
+    os.environ.update(NUMBA_CACHE_DIR=str(node_cache()))
 
 
 def load_plan():
@@ -22,7 +33,7 @@ def load_plan():
     for path in workflow.config_settings.configfiles:
         update_config(merged, read_yaml(path))
     update_config(merged, workflow.config_settings.config)
-    return checked_plan(merged, read_yaml(ROOT / "workflow/schemas/config.yaml"))
+    return checked_plan(merged, read_yaml(ROOT / "workflow/schemas/config.yaml"), MEMORY_MB)
 
 
 try:
@@ -31,8 +42,12 @@ except InputError as error:
     raise WorkflowError(str(error)) from None
 config = PLAN.config
 RESULTS = PLAN.results
-USES_CONDA = any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method)
-SUPERSPECIES = f"{'python' if USES_CONDA else shlex.quote(sys.executable)} -m superspecies"
+USES_CONDA = any(
+    method.name == "CONDA" for method in workflow.deployment_settings.deployment_method
+)
+# Not the path itself: Snakemake reruns a job whose command changes, as it would in a moved folder.
+os.environ.update(SUPERSPECIES_PYTHON="python" if USES_CONDA else sys.executable)
+SUPERSPECIES = '"$SUPERSPECIES_PYTHON" -m superspecies'
 
 
 wildcard_constraints:
@@ -55,8 +70,23 @@ def online_experiments():
     return [config["experiments"][name] for name, _ in PLAN.pairs("online")]
 
 
+@cache
+def checked_scenario(name, trained_on=None):
+    """A run's settings. Jobs are all planned before any starts, so a refusal comes in time."""
+    if trained_on is None:
+        check_run(PLAN, name, MEMORY_MB)
+        return PLAN.scenario(name)
+    if trained_on in config["scenarios"]:
+        check_unseen(PLAN, name, trained_on)
+    return checked_scenario(name)
+
+
 def for_run(resource):
-    return lambda wildcards: run_resources(PLAN.scenario(wildcards.scenario))[resource]
+    def amount(wildcards):
+        every_bin = PLAN.bins_from(wildcards.scenario, "codec" in wildcards.keys()) != "never"
+        return run_resources(PLAN.scenario(wildcards.scenario), every_bin)[resource]
+
+    return amount
 
 
 def for_source(resource):

@@ -9,7 +9,9 @@ rule couple:
 rule coupled_run:
     input:
         codec=PLAN.codec("{source}", "{codec}"),
-        weather=lambda wildcards: PLAN.scenario(wildcards.scenario)["weather_files"],
+        weather=lambda wildcards: checked_scenario(wildcards.scenario, wildcards.source)[
+            "weather_files"
+        ],
     output:
         directory(f"{RESULTS}/runs/{{scenario}}/trained-on-{{source}}/{{codec}}"),
     log:
@@ -20,12 +22,14 @@ rule coupled_run:
     resources:
         mem_mb=for_run("mem_mb"),
         runtime=for_run("runtime"),
+        checkpoint_seconds=config["checkpoint_seconds"],
     params:
         code=code_digest("cli.stage.couple"),
         scenario=lambda wildcards: as_json(PLAN.scenario(wildcards.scenario)),
         bins_from=lambda wildcards: PLAN.bins_from(wildcards.scenario, coupled=True),
-        checkpoints=lambda wildcards: "/".join([RESULTS, "checkpoints", *wildcards]),
+        checkpoints=f"{RESULTS}/checkpoints/{{scenario}}/trained-on-{{source}}/{{codec}}",
     shell:
         f"{SUPERSPECIES} stage.couple"
         " --scenario {params.scenario:q} --codec {input.codec:q} --bins-from {params.bins_from}"
-        " --checkpoints {params.checkpoints:q} -o {output:q} 2>&1 | tee {log:q}"
+        " --checkpoints {params.checkpoints:q} --checkpoint-seconds {resources.checkpoint_seconds}"
+        " -o {output:q} 2>&1 | tee {log:q}"

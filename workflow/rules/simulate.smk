@@ -15,7 +15,7 @@ rule split:
 
 rule control_run:
     input:
-        lambda wildcards: PLAN.scenario(wildcards.scenario)["weather_files"],
+        lambda wildcards: checked_scenario(wildcards.scenario)["weather_files"],
     output:
         directory(f"{RESULTS}/runs/{{scenario}}/control"),
     log:
@@ -26,15 +26,17 @@ rule control_run:
     resources:
         mem_mb=for_run("mem_mb"),
         runtime=for_run("runtime"),
+        checkpoint_seconds=config["checkpoint_seconds"],  # not a param: it changes no result
     params:
         code=code_digest("cli.stage.simulate"),
         scenario=lambda wildcards: as_json(PLAN.scenario(wildcards.scenario)),
         bins_from=lambda wildcards: PLAN.bins_from(wildcards.scenario, coupled=False),
-        checkpoints=lambda wildcards: f"{RESULTS}/checkpoints/{wildcards.scenario}/control",
+        checkpoints=f"{RESULTS}/checkpoints/{{scenario}}/control",
     shell:
         f"{SUPERSPECIES} stage.simulate"
         " --scenario {params.scenario:q} --bins-from {params.bins_from}"
-        " --checkpoints {params.checkpoints:q} -o {output:q} 2>&1 | tee {log:q}"
+        " --checkpoints {params.checkpoints:q} --checkpoint-seconds {resources.checkpoint_seconds}"
+        " -o {output:q} 2>&1 | tee {log:q}"
 
 
 rule split_source:
@@ -57,5 +59,4 @@ rule split_source:
         code=code_digest("cli.stage.split"),
         source=lambda wildcards: as_json(PLAN.source(wildcards.source)),
     shell:
-        f"{SUPERSPECIES} stage.split"
-        " --source {params.source:q} -o {output:q} 2>&1 | tee {log:q}"
+        f"{SUPERSPECIES} stage.split" " --source {params.source:q} -o {output:q} 2>&1 | tee {log:q}"

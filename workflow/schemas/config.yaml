@@ -70,6 +70,11 @@ properties:
   weather_files:
     $ref: "#/$defs/paths"
     description: ERA5 or IFS pressure-level NetCDF. None gives synthetic weather.
+  checkpoint_seconds:
+    description: A run saves its state at the end of a simulated day, if this long has passed.
+    type: integer
+    minimum: 0
+    maximum: 1000000
   scenarios:
     description: Control runs.
     type: object

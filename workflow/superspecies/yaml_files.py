@@ -56,6 +56,15 @@ def _is_too_large(root: yaml.Node) -> bool:
     return bool(pending)
 
 
+def read_scalar(text: str) -> Any:
+    """The number, truth value or null that this text would be in a YAML file, or else the text."""
+    loader, bare = _Loader(""), text.strip()
+    tag = loader.resolve(yaml.ScalarNode, bare, (True, False))
+    if tag.endswith((":str", ":merge")):
+        return text
+    return loader.construct_object(yaml.ScalarNode(tag, bare))
+
+
 def read_yaml(path: str | Path) -> dict:
     """The mapping in a YAML file; an empty file gives an empty one. Dates stay text."""
     try:

@@ -1,6 +1,7 @@
 """A whole run: daily output, checkpoints, progress and the final budget."""
 
 import csv
+import os
 import shutil
 import sys
 import time
@@ -21,22 +22,26 @@ from superspecies.model.simulation import Simulation, UnphysicalStateError
 BUDGET_TOLERANCE = 1e-10
 
 
-def _save_checkpoint(simulation: Simulation, path: Path) -> None:
-    state = simulation.state
+def _save_checkpoint(simulation: Simulation, path: Path, days: Path) -> None:
+    state, files = simulation.state, sorted(days.glob("*.nc"))
     with atomic_path(path) as scratch:
-        np.savez(scratch, hour=state.hour, q=state.q, ledgers=state.ledgers)
+        names = [file.name for file in files]
+        np.savez(scratch, hour=state.hour, q=state.q, ledgers=state.ledgers, days=names)
+        # If the machine fails, the checkpoint must not outlive what it vouches for.
+        for file in (*files, scratch):
+            with file.open("rb") as written:
+                os.fsync(written)
 
 
-def _resumed(simulation: Simulation, checkpoint: Path) -> Simulation:
+def _resumed(simulation: Simulation, checkpoint: Path, days: Path) -> Simulation:
+    """At the checkpoint, if there is one and all the output before it is still there."""
     if checkpoint.exists():
-        state = simulation.state
         with np.load(checkpoint) as saved:
-            state.hour, state.q[:], state.ledgers[:] = (
-                int(saved["hour"]),
-                saved["q"],
-                saved["ledgers"],
-            )
-        simulation.restore(state)
+            if all((days / name).exists() for name in saved["days"]):
+                state = simulation.state
+                state.hour, state.ledgers[:] = int(saved["hour"]), saved["ledgers"]
+                state.q[:] = saved["q"]
+                simulation.restore(state)
     return simulation
 
 
@@ -65,10 +70,14 @@ def run_simulation(
     interrupted run resumes from there. Days from `bins_from` on store every tracer.
     """
     checkpoint, unfinished = workspace / "state.npz", workspace / "output"
-    if not unfinished.exists():
-        checkpoint.unlink(missing_ok=True)
-    simulation = _resumed(new_simulation(), checkpoint)
+    if output.exists():
+        raise InputError(f"{output} exists already")
+    for leftover in list(workspace.rglob(".partial-*")):
+        shutil.rmtree(leftover)
+    simulation = _resumed(new_simulation(), checkpoint, unfinished)
     scenario, state = simulation.scenario, simulation.state
+    if state.hour:
+        print(f"{output}: resuming at hour {state.hour} of {scenario.hours}", file=sys.stderr)
     writer = DayWriter(
         simulation.mechanism.tracers,
         {"latitude": scenario.grid.latitude_edges, "longitude": scenario.grid.longitude_edges},
@@ -83,7 +92,7 @@ def run_simulation(
         "mininterval": 1 if sys.stderr.isatty() else 15,
         "smoothing": 0.05,
     }
-    for hour in tqdm(hours, label, initial=state.hour, total=scenario.hours, **style):
+    for hour in tqdm(hours, str(output), initial=state.hour, total=scenario.hours, **style):
         now = simulation.time
         every_bin = bins_from is not None and now.date() >= bins_from
         writer.add(
@@ -92,16 +101,18 @@ def run_simulation(
         try:
             simulation.advance()
         except UnphysicalStateError:
-            _find_the_fault(_resumed(new_simulation(), checkpoint), hour)
+            _find_the_fault(_resumed(new_simulation(), checkpoint, unfinished), hour)
             raise
         if simulation.time.date() != now.date() or state.hour == scenario.hours:
-            writer.write(unfinished)
-            if time.monotonic() - last_saved >= checkpoint_interval_s:
-                _save_checkpoint(simulation, checkpoint)
-                last_saved = time.monotonic()
+            try:
+                writer.write(unfinished)
+                if time.monotonic() - last_saved >= checkpoint_interval_s:
+                    _save_checkpoint(simulation, checkpoint, unfinished)
+                    last_saved = time.monotonic()
+            except (OSError, RuntimeError) as error:  # netCDF raises the latter, without a cause
+                advice = "if the disk is full, make room and run again to resume"
+                raise InputError(f"cannot write to {workspace} ({error}); {advice}") from error
     _write_budget(simulation, unfinished / "budget.csv")
-    for leftover in unfinished.glob(".partial-*"):
-        shutil.rmtree(leftover)
     output.parent.mkdir(parents=True, exist_ok=True)
     unfinished.rename(output)
     shutil.rmtree(workspace)

@@ -1,9 +1,10 @@
 """Refusing a misspelt or impossible config before any job starts, by the name of its key."""
 
 import difflib
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +15,12 @@ from superspecies.archive.periods import parse_time
 from superspecies.codecs.names import split_name
 from superspecies.errors import InputError
 from superspecies.geography.extract import require_inside
+from superspecies.study.memory import require_memory
 from superspecies.study.plan import REAL_SOURCE, Plan
+from superspecies.study.spelling import respelt
 from superspecies.tracers.loading import load_tracers
+
+_NEVER = "9999"  # later than any time in ISO form
 
 
 @contextmanager
@@ -38,15 +43,6 @@ def _explain(error: Any) -> InputError:
         path.append(next(key for key in error.instance if key not in known))
         message = f"there is no such key; {_suggestion(path[-1], known)}"
     return InputError(f"config key {'.'.join(map(str, path))}: {message}")
-
-
-def _whole_numbers(value: Any) -> Any:
-    """5e3 and 120.0 are whole numbers too."""
-    if isinstance(value, dict):
-        return {key: _whole_numbers(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_whole_numbers(item) for item in value]
-    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _require_among(name: str, known: dict) -> None:
@@ -95,6 +91,8 @@ def _check_scenarios(config: dict) -> None:
             scenario["start"] = parse_time(scenario["start"])
             if not scenario["start"].endswith(":00:00"):
                 raise InputError("a run starts on the hour")
+            if not "1000" < scenario["start"] < "9000":
+                raise InputError("the year must lie between 1000 and 9000")
     for name, experiment in config["experiments"].items():
         for key, scenario in experiment.items():
             with _key("experiments", name, key):
@@ -122,26 +120,86 @@ def _check_source(source: dict) -> None:
         for bound in source[period].keys() - {"files"}:
             with _key("source", period, bound):
                 source[period][bound] = parse_time(source[period][bound])
+        bounds = source[period]
+        with _key("source", period, "end"):
+            if bounds.get("start", "") >= bounds.get("end", _NEVER):
+                raise InputError(f"{bounds['end']} is not after the start")
+    train, test = source["train"], source["test"]
+    with _key("source.test"):
+        if set(train["files"]) == set(test["files"]) and _overlap(train, test):
+            raise InputError("it has source.train's files, so give them a start and end apart")
 
 
-def _check_weather(plan: Plan) -> None:
-    """Only for the default target; a scenario that is merely defined may lie outside."""
-    experiments = [plan.config["experiments"][name] for name, _ in plan.pairs("online")]
-    for name in dict.fromkeys(s for experiment in experiments for s in experiment.values()):
-        scenario, periods = plan.scenario(name), plan.periods(name)
-        if scenario["weather_files"]:
-            from superspecies.model.grid import Grid
-            from superspecies.model.weather.reanalysis import require_coverage
-
-            with _key(f"weather_files, for scenarios.{name}"):
-                _require_files(scenario["weather_files"])
-                start, end = (datetime.fromisoformat(periods[key]) for key in ("start", "end"))
-                require_coverage(scenario["weather_files"], Grid(**scenario["grid"]), start, end)
+def _overlap(*periods: dict) -> bool:
+    latest_start = max(period.get("start", "") for period in periods)
+    return latest_start < min(period.get("end", _NEVER) for period in periods)
 
 
-def checked_plan(config: dict, schema: dict) -> Plan:
+def _check_inputs(config: dict) -> None:
+    apportion = config["apportion"]
+    files = {
+        "published_matrices": config["published_matrices"],
+        "apportion.library": apportion["library"],
+        **{f"apportion.samples.{i}.peaks": s["peaks"] for i, s in enumerate(apportion["samples"])},
+    }
+    for key, name in files.items():
+        with _key(key):
+            _require_files([name] if name else [])
+
+
+def _check_fire(fire: dict, scenario: dict) -> None:
+    grid = scenario["grid"]
+    if not (
+        grid["west"] <= fire["longitude"] < grid["east"]
+        and grid["south"] <= fire["latitude"] < grid["north"]
+    ):
+        raise InputError(f"{fire['longitude']}°E, {fire['latitude']}°N is outside the grid")
+    # The model takes its emissions at each half past.
+    first = math.ceil(fire["after_hours"] - 0.5) + 0.5
+    if first > scenario["hours"]:
+        raise InputError(f"after_hours lies beyond the run's {scenario['hours']} hours")
+    if first >= fire["after_hours"] + fire["hours"]:
+        raise InputError("it burns at no half past, when emissions are taken; give it more hours")
+
+
+def check_run(plan: Plan, name: str, memory_limit_mb: int | None) -> None:
+    """Refuse a scenario that cannot run. One that no target asks for need not be possible."""
+    scenario = plan.scenario(name)
+    for number, fire in enumerate(scenario["extra_fires"]):
+        with _key("scenarios", name, "extra_fires", number):
+            _check_fire(fire, scenario)
+    if memory_limit_mb is not None:
+        with _key("grids", plan.config["scenarios"][name]["grid"]):
+            every_bin = plan.bins_from(name, coupled=False) != "never"
+            require_memory(scenario["grid"], every_bin, memory_limit_mb)
+    if scenario["weather_files"]:
+        from superspecies.model.grid import Grid
+        from superspecies.model.weather.reanalysis import require_coverage
+
+        with _key(f"weather_files, for scenarios.{name}"):
+            _require_files(scenario["weather_files"])
+            start = datetime.fromisoformat(scenario["start"])
+            end = start + timedelta(hours=scenario["hours"])
+            require_coverage(scenario["weather_files"], Grid(**scenario["grid"]), start, end)
+
+
+def check_unseen(plan: Plan, tested: str, trained_on: str) -> None:
+    """Refuse to test on weather that the codec was trained on, whatever the grid."""
+    one, other = plan.scenario(tested), plan.scenario(trained_on)
+    real = bool(one["weather_files"]), bool(other["weather_files"])
+    same_weather = all(real) or (not any(real) and one["seed"] == other["seed"])
+    test, train = plan.source(tested)["test"], plan.source(trained_on)["train"]
+    if same_weather and _overlap(train, test):
+        raise InputError(
+            f"config key scenarios.{tested}: its test period, {test['start']} to {test['end']}, "
+            f"overlaps the training period of scenarios.{trained_on}, {train['start']} to "
+            f"{train['end']}, in the same weather; change a start, periods or seed"
+        )
+
+
+def checked_plan(config: dict, schema: dict, memory_limit_mb: int | None = None) -> Plan:
     """Raises InputError, naming the key. Dates are rewritten in ISO form."""
-    config = _whole_numbers(config)
+    config = respelt(config, schema, schema["$defs"])
     if error := best_match(Draft202012Validator(schema).iter_errors(config)):
         raise _explain(error)
     _check_grids(config)
@@ -149,11 +207,16 @@ def checked_plan(config: dict, schema: dict) -> Plan:
     for key in ("codecs", "budget_curve"):
         with _key("offline", key):
             _check_codecs(config["offline"][key], config)
-    with _key("published_matrices"):
-        _require_files([config["published_matrices"] or "."])
+    _check_inputs(config)
     plan = Plan(config)
     if config["source"]:
         _check_source(config["source"])
-    else:
-        _check_weather(plan)
+        return plan
+    # The default target's runs. The rules check any other when a target asks for it.
+    experiments = [config["experiments"][name] for name, _ in plan.pairs("online")]
+    scenarios = [name for experiment in experiments for name in experiment.values()]
+    for name in dict.fromkeys([*scenarios, plan.offline_source]):
+        check_run(plan, name, memory_limit_mb)
+    for experiment in experiments:
+        check_unseen(plan, experiment["scenario"], experiment["trained_on"])
     return plan

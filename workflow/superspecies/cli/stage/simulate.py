@@ -1,10 +1,9 @@
 """Run a scenario's control."""
 
-import hashlib
 import json
-import shutil
 from argparse import ArgumentParser, Namespace
 from datetime import datetime
+from importlib.metadata import version
 from pathlib import Path
 
 from superspecies.codecs.protocol import TileCodec
@@ -12,6 +11,8 @@ from superspecies.digest import code_digest
 from superspecies.model.running import run_simulation
 from superspecies.model.scenario import Scenario
 from superspecies.model.simulation import Simulation
+from superspecies.model.workspace import claimed_workspace
+from superspecies.study.memory import memory_limit_mb, require_memory
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,27 +25,26 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def simulate(arguments: Namespace, codec: TileCodec | None, label: str, identity: str) -> None:
     """`identity` stands for the code and the codec: a checkpoint is used only if all agree."""
+    never = arguments.bins_from == "never"
+    require_memory(arguments.scenario["grid"], not never, memory_limit_mb())
     scenario = Scenario.from_settings(arguments.scenario)
     weather = [Path(name).stat() for name in scenario.weather_files]
     key = [
         arguments.scenario,
         arguments.bins_from,
         identity,
+        [version(library) for library in ("numba", "numpy", "scipy")],
         [(s.st_size, s.st_mtime) for s in weather],
     ]
-    name = hashlib.sha256(json.dumps(key, sort_keys=True).encode()).hexdigest()[:16]
-    workspace = arguments.checkpoints / f"run-{name}"
-    for stale in set(arguments.checkpoints.glob("run-*")) - {workspace}:
-        shutil.rmtree(stale)
-    never = arguments.bins_from == "never"
-    run_simulation(
-        lambda: Simulation(scenario, codec),
-        arguments.output,
-        workspace,
-        bins_from=None if never else datetime.fromisoformat(arguments.bins_from).date(),
-        label=label,
-        checkpoint_interval_s=arguments.checkpoint_seconds,
-    )
+    with claimed_workspace(arguments.checkpoints, key) as workspace:
+        run_simulation(
+            lambda: Simulation(scenario, codec),
+            arguments.output,
+            workspace,
+            bins_from=None if never else datetime.fromisoformat(arguments.bins_from).date(),
+            label=label,
+            checkpoint_interval_s=arguments.checkpoint_seconds,
+        )
 
 
 def run(arguments: Namespace) -> None:
