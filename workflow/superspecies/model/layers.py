@@ -18,6 +18,9 @@ MIXING_HEIGHT_RANGE_M = (50.0, 3000.0)
 SURFACE_DENSITY_KG_M3 = 1.225
 SCALE_HEIGHT_M = 9800.0
 HOUR_S = 3600.0
+# The paper's longest step. The Courant number alone would allow 30 minutes on a coarse grid, where
+# splitting the operators then raises mean surface aerosol by about 15%.
+LONGEST_STEP_S = 600.0
 
 
 class Layers:
@@ -62,4 +65,5 @@ def hourly_flow(grid: Grid, layers: Layers, aloft: WeatherAloft) -> tuple[Flow, 
     for z in range(LAYERS):
         flux_z[z + 1] = flux_z[z] - divergence[z]
     steps = 2 * (math.floor(steps_needed(air, flux_x, flux_y, flux_z) * (1 + 1e-9) / 2) + 1)
+    steps = max(steps, round(HOUR_S / LONGEST_STEP_S))
     return Flow(air, flux_x / steps, flux_y / steps, flux_z / steps), steps
