@@ -47,7 +47,7 @@ def run(arguments: Namespace) -> None:
     split_name(arguments.codec)
     settings = dict(map(_setting, arguments.set))
     archive = open_archive(arguments, match_tracers(arguments.tracers, arguments.files))
-    require_not_input(arguments.output, archive.files)
+    require_not_input(arguments.output, [*archive.files, Path(arguments.tracers)])
     # Imported last, so that mistakes in the arguments are reported at once.
     from superspecies.codecs.catalogue import make_codec
     from superspecies.codecs.storage import save_codec
