@@ -61,6 +61,17 @@ class Archive:
         self._tally = Tally(self.tracers.names)
         return stream_fields(self.catalogue, self._tally, every)
 
+    @property
+    def host_variables(self) -> list[tuple[int, str, str | None]]:
+        """(tracer's position, name, units) of each mode. Units are None where the files differ."""
+        variables = []
+        for terms in zip(*(segment.terms for segment in self.catalogue.segments), strict=False):
+            name, dimension, position = terms[0].reference
+            name += f"[{dimension}={position}]" if dimension else ""
+            agree = len({(term.scale, term.needs_density) for term in terms}) == 1
+            variables.append((terms[0].tracer, name, terms[0].units if agree else None))
+        return variables
+
     def notes(self) -> list[str]:
         """What was assumed or left out, and what the latest pass over the fields met."""
         return self.catalogue.notes + self._tally.notes()

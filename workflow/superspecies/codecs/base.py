@@ -1,5 +1,6 @@
 """What all codecs share: scikit-learn's estimator conventions over the tile protocol."""
 
+from collections import deque
 from collections.abc import Iterator
 from numbers import Integral, Real
 from typing import Any, ClassVar, NamedTuple, Self
@@ -66,6 +67,11 @@ class Codec(TransformerMixin, BaseEstimator):
         self.tracers = tracers
         self.advected = advected
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.positive_only = tags.input_tags.allow_nan = True
+        return tags
+
     def _learn(self, fields: Iterator[Array]) -> None:
         """Set the `stored` arrays from fields shaped (z, y, x, tracer), zero where masked."""
         raise NotImplementedError
@@ -85,8 +91,12 @@ class Codec(TransformerMixin, BaseEstimator):
         self._set_tracers(X)
         self.training_times_: list[str] | None = getattr(X, "times", None)
         self.training_origin_: str = getattr(X, "origin", "unknown")
+        self.training_variables_: list | None = getattr(X, "host_variables", None)
         self.n_samples_ = 0
-        self._learn(self._training_fields(X))
+        fields = self._training_fields(X)
+        self._learn(fields)
+        if X is not None and not hasattr(X, "fields"):
+            deque(fields, maxlen=0)  # an array is checked even by a codec that learns nothing
         self._finish()
         return self
 

@@ -13,10 +13,23 @@ from superspecies.codecs.published import Published
 from superspecies.errors import InputError
 from superspecies.tracers.tracer_set import TracerSet
 
+
+class MemoryCodec(Memory):
+    """`make_pipeline` names its steps after their classes, and reserves the name "memory"."""
+
+
 FAMILIES: dict[str, type[Codec]] = {
     codec.family: codec
     for codec in (
-        *(Memory, MemoryPhase, Lumped, NmfPseudoinverse, NmfNonNegative, NmfPhase, Composition),
+        *(
+            MemoryCodec,
+            MemoryPhase,
+            Lumped,
+            NmfPseudoinverse,
+            NmfNonNegative,
+            NmfPhase,
+            Composition,
+        ),
         *(Autoencoder, CoarseBins, BinTotals, Identity, Published),
     )
 }

@@ -13,6 +13,10 @@ from superspecies.tracers.tracer_set import TracerSet
 
 def checked_array(data: Any, width: int, what: str = "tracers") -> Array:
     """`data` as float64, with NaN throughout any sample that has a masked value."""
+    if hasattr(data, "tocsr"):
+        raise InputError(f"the {what} must be a dense array, not a sparse one")
+    if np.asarray(data).dtype.kind == "c":
+        raise InputError(f"Complex data not supported: the {what} must be real numbers")
     values = np.ma.filled(np.ma.asarray(data, dtype=np.float64), np.nan)
     if values.ndim < 2 or values.shape[-1] != width or values.size == 0:
         raise InputError(f"expected an array of samples by {width} {what}, not {values.shape}")
@@ -34,7 +38,7 @@ def concentrations(data: Any, tracers: TracerSet) -> Array:
         data = data[tracers.names]
     values = checked_array(data, len(tracers))
     if (values < 0).any():
-        raise InputError("concentrations must not be negative")
+        raise InputError("Negative values in data: concentrations must not be negative")
     return values
 
 

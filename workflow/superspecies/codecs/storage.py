@@ -6,6 +6,7 @@ from pathlib import Path
 
 import netCDF4
 import numpy as np
+from sklearn.utils.validation import check_is_fitted
 
 from superspecies.codecs.base import Codec
 from superspecies.codecs.catalogue import make_codec
@@ -17,6 +18,7 @@ FORMAT_VERSION = 1
 
 
 def save_codec(codec: Codec, path: str | Path) -> None:
+    check_is_fitted(codec, "advected_")
     settings = {k: v for k, v in codec.get_params().items() if k not in ("tracers", "advected")}
     labels = {
         "tracer": codec.tracers_.names,
@@ -34,6 +36,7 @@ def save_codec(codec: Codec, path: str | Path) -> None:
                 "settings": json.dumps(settings, sort_keys=True, default=_plain),
                 "tracer_set": codec.tracers_.to_json(),
                 "training_origin": codec.training_origin_,
+                "training_variables": json.dumps(codec.training_variables_),
                 "training_samples": codec.n_samples_,
             }
         )
@@ -72,15 +75,19 @@ def _read(file: netCDF4.Dataset) -> Codec:
     if found is None:
         raise InputError("not a codec file; `superspecies fit` writes one")
     if found != FORMAT_VERSION:
-        raise InputError(f"codec format {found} is newer than this release reads; upgrade it")
+        raise InputError(
+            f"codec format {found} is unknown to this release, which reads format {FORMAT_VERSION}"
+        )
     file.set_auto_mask(False)
-    codec = make_codec(
-        file.codec, TracerSet.from_json(file.tracer_set), **json.loads(file.settings)
-    )
+    tracers = TracerSet.from_json(file.tracer_set)
+    if list(file["tracer"][:]) != tracers.names:  # the kernels do not check their indices
+        raise InputError("its arrays are not those of its tracer set")
+    codec = make_codec(file.codec, tracers, **json.loads(file.settings))
     learned = {name: file[name.rstrip("_")][:] for name in codec.stored}
     record = {
         "training_times_": list(file["training_time"][:]) or None,
         "training_origin_": file.training_origin,
+        "training_variables_": json.loads(getattr(file, "training_variables", "null")),
         "n_samples_": int(file.training_samples),
     }
     return codec.restore(learned | record)

@@ -1,0 +1,1 @@
+"""Codecs as files that a host model reads or compiles."""
