@@ -48,6 +48,10 @@ USES_CONDA = any(
 # Not the path itself: Snakemake reruns a job whose command changes, as it would in a moved folder.
 os.environ.update(SUPERSPECIES_PYTHON="python" if USES_CONDA else sys.executable)
 SUPERSPECIES = '"$SUPERSPECIES_PYTHON" -m superspecies'
+if USES_CONDA:
+    os.environ.update(SUPERSPECIES_URL=ROOT.as_uri(), SUPERSPECIES_SOURCE=str(ROOT / "workflow"))
+    # Jobs run the code that the digests describe, even if another checkout built the environment.
+    shell.prefix('set -euo pipefail; export PYTHONPATH="$SUPERSPECIES_SOURCE"; ')
 
 
 wildcard_constraints:

@@ -42,6 +42,10 @@ def _explain(error: Any) -> InputError:
         known = error.schema["properties"]
         path.append(next(key for key in error.instance if key not in known))
         message = f"there is no such key; {_suggestion(path[-1], known)}"
+    elif error.validator == "pattern":
+        message = f"{error.instance!r} names files, so use only A-Z, a-z, 0-9, - and _"
+    elif error.instance is None:
+        message = "it has no value; give one, or leave the key out to keep the default"
     return InputError(f"config key {'.'.join(map(str, path))}: {message}")
 
 
