@@ -37,7 +37,7 @@ def provenance(pairs: Pairs) -> str:
     return f"Synthetic data: the built-in model{f', with {weather} weather' if weather else ''}."
 
 
-def _near_fire(scores: xr.Dataset) -> dict[str, float]:
+def near_fire(scores: xr.Dataset) -> dict[str, float]:
     if "fire_mean" not in scores or scores.fire_mean.isnull().all():
         return {}
     mean, rmse = float(scores.fire_mean.mean()), float((scores.fire_rmse**2).mean() ** 0.5)
@@ -66,7 +66,7 @@ def summary_table(pairs: Pairs) -> pd.DataFrame:
                 "largest_budget_gap": scores.budget_gap,
                 "diverged": bool(scores.diverged),
             }
-            | _near_fire(scores)
+            | near_fire(scores)
         )
     return pd.DataFrame(rows) if rows else pd.DataFrame(columns=["experiment", "codec"])
 
@@ -77,3 +77,39 @@ def class_table(pairs: Pairs) -> pd.DataFrame:
     if not tables:
         return pd.DataFrame(columns=["experiment", "codec", "quantity", *SCORES])
     return pd.concat(tables, names=["experiment", "codec"]).reset_index()
+
+
+def by_experiment(pairs: Pairs) -> dict[str, list[xr.Dataset]]:
+    grouped: dict[str, list[xr.Dataset]] = {}
+    for (experiment, _), scores in pairs.items():
+        grouped.setdefault(experiment, []).append(scores)
+    return grouped
+
+
+def period_text(scores: xr.Dataset) -> str:
+    first, last = pd.to_datetime(scores.test_time.values[[0, -1]])
+    return f"{first:%Y-%m-%d %H:%M} to {last:%Y-%m-%d %H:%M} UTC"
+
+
+def error_text(scores: xr.Dataset) -> str:
+    if scores.diverged:
+        return f"{scores.codec} diverged"
+    return (
+        f"{scores.codec} has an RMSE of {score(scores, 'rmse'):.3g} µg/m³ "
+        f"({score(scores, 'nrmse_percent'):.3g}% of the mean) and a bias of "
+        f"{score(scores, 'bias'):+.2g} µg/m³ ({score(scores, 'nmb_percent'):+.2g}%)"
+    )
+
+
+@np.errstate(divide="ignore", invalid="ignore")
+def relative_rmse_percent(scores: xr.Dataset, hours: slice) -> float:
+    """TOA's RMSE over some hours of the run, as a percentage of the control's mean in them."""
+    rmse, mean = scores.hourly_rmse.values[hours], scores.hourly_mean.values[hours]
+    return float(100 * np.sqrt(np.mean(rmse**2)) / mean.mean()) if len(mean) else np.nan
+
+
+def error_growth(scores: xr.Dataset) -> float:
+    """Relative RMSE in the run's last quarter over that in its second, which follows spin-up."""
+    quarter = max(scores.sizes["time"] // 4, 1)
+    early, late = slice(quarter, 2 * quarter), slice(-quarter, None)
+    return relative_rmse_percent(scores, late) / (relative_rmse_percent(scores, early) or np.nan)
