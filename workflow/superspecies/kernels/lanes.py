@@ -117,6 +117,18 @@ def maximum(_: Any, a: Any, b: Any) -> Any:
 
 
 @intrinsic
+def times_sign(_: Any, value: Any, signed: Any) -> Any:
+    """`value`, negated where `signed` is negative. Unlike a product it cannot underflow."""
+
+    def emit(builder: Any, a: Any, b: Any) -> Any:
+        bits = ir.VectorType(ir.IntType(64), LANES)
+        sign = builder.and_(builder.bitcast(b, bits), bits([1 << 63] * LANES))
+        return builder.bitcast(builder.xor(builder.bitcast(a, bits), sign), _DOUBLES)
+
+    return _lanes(value, signed), _elementwise(emit)
+
+
+@intrinsic
 def any_lane(_: Any, condition: Any) -> Any:
     def emit(builder: Any, mask: Any) -> Any:
         bits = builder.bitcast(mask, ir.IntType(LANES))

@@ -5,6 +5,7 @@ per cell. A sweep is two passes: one toward higher index and its mirror image, e
 cells whose wind blows its way. Both are this one routine, so neither direction is favoured.
 """
 
+import math
 from typing import NamedTuple
 
 from superspecies.kernels.compiling import inlined, subroutine
@@ -15,6 +16,7 @@ from superspecies.kernels.lanes import (
     prefetch,
     rows_at,
     scalar_at,
+    times_sign,
     where,
 )
 from superspecies.kernels.layout import VECTOR_BYTES
@@ -66,12 +68,6 @@ def _clip(value: Lanes, a: Lanes, b: Lanes) -> Lanes:
 
 
 @inlined
-def _is_extreme(before: Lanes, value: Lanes, after: Lanes) -> Lanes:
-    # Comparing, rather than multiplying differences, cannot underflow in a plume's far tail.
-    return (value >= maximum(before, after)) | (value <= minimum(before, after))
-
-
-@inlined
 def _old_cell(bundle: Bundle, cell: int) -> int:
     return address(bundle.old, cell, 0) if 0 <= cell < bundle.cells else bundle.ghost
 
@@ -88,7 +84,8 @@ def _flow_through(
     plain = (1 - courant) / 4
     before_extreme = plain * (1.75 - 0.45 * courant)
     after_extreme = plain * max(1.5, 1.2 + 0.6 * courant)
-    ahead_is_real = 0 <= cell + step < bundle.cells  # a ghost cell is never an extreme
+    # A ghost cell is never an extreme.
+    limit_ahead = 0.0 if 0 <= cell + step < bundle.cells else -math.inf
     if not 0 <= cell - step < bundle.cells:
         after_extreme = plain
 
@@ -97,15 +94,18 @@ def _flow_through(
     for slot in range(0, bundle.tracer_bytes, VECTOR_BYTES):
         # A last, partial vector overlaps the one before it, and rewrites the same values.
         offset = min(slot, bundle.tracer_bytes - VECTOR_BYTES)
-        prefetch(address(bundle.upcoming, cell, line) + slot)
+        prefetch(address(bundle.upcoming, cell, line) + slot + VECTOR_BYTES - 8)  # its far end
         far_behind = load(_old_cell(bundle, cell - 2 * step) + shift + offset)
         behind = load(_old_cell(bundle, cell - step) + shift + offset)
         here = load(address(bundle.old, cell, line) + offset)
         ahead = load(_old_cell(bundle, cell + step) + shift + offset)
         far_ahead = load(_old_cell(bundle, cell + 2 * step) + shift + offset)
 
-        slope = where(_is_extreme(far_behind, behind, here), after_extreme, plain)
-        slope = where(_is_extreme(here, ahead, far_ahead) & ahead_is_real, before_extreme, slope)
+        # A neighbour is an extreme unless the slopes on its two sides agree. Where it equals this
+        # cell the test is void, but so is its outcome: one of the clips below then fixes the result.
+        turns_behind = times_sign(behind - far_behind, here - behind) <= 0.0
+        turns_ahead = times_sign(far_ahead - ahead, ahead - here) <= limit_ahead
+        slope = where(turns_ahead, before_extreme, where(turns_behind, after_extreme, plain))
         face = _clip(here + slope * (ahead - behind), here, ahead)
         held = load(carried + slot) + here * air
         new = _clip((held - face * air_out) * per_new_air, here, behind)
