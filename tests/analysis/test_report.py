@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from superspecies.analysis.captions import write_caption
+from superspecies.analysis.numbering import numbered_title, reading_order
 from superspecies.analysis.offline_data import OfflineData
 from superspecies.analysis.paper import paper_numbers, paper_value
 from superspecies.analysis.provenance import git_commit
@@ -28,6 +29,14 @@ def table_file(folder, rows, text="Synthetic data."):
 )
 def test_rounding(value, text):
     assert rounded(value) == text
+
+
+def test_items_are_numbered_and_ordered_as_in_the_paper():
+    files = ["figure-4-a.png", "table-4-b.csv", "figure-5-a.png", "error.png", "online.csv"]
+    assert sorted(reversed(files), key=reading_order) == files
+    assert numbered_title(files[0], "Maps") == "Figure 4. Maps"
+    assert numbered_title(files[1], "Table 4. Shares") == "Table 4. Shares"
+    assert numbered_title(files[3], "Error") == "Error"
 
 
 def test_tables_are_rounded_and_their_text_is_left_alone(tmp_path):

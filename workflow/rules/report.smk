@@ -1,5 +1,7 @@
 # report.html, and the target that gathers the figures of every stage.
 
+from superspecies.analysis.numbering import reading_order
+
 
 report: "../report/workflow.rst"
 
@@ -8,7 +10,7 @@ report: "../report/workflow.rst"
 LATER_SECTIONS = {
     section: [] if config["source"] else outputs
     for section, outputs in {
-        "online": globals().get("ONLINE_OUTPUTS", []),
+        "online": ONLINE_OUTPUTS,
         "timing": globals().get("TIMING_OUTPUTS", []),
         "comparison": globals().get("COMPARISON_OUTPUTS", []),
         "apportion": APPORTION_OUTPUTS,
@@ -16,7 +18,7 @@ LATER_SECTIONS = {
 }
 REPORT_INPUTS = OFFLINE_OUTPUTS + [path for paths in LATER_SECTIONS.values() for path in paths]
 REPORT_SECTIONS = OFFLINE_SECTIONS | {
-    section: [path for path in paths if path.endswith((".png", ".csv"))]
+    section: sorted((p for p in paths if p.endswith((".png", ".csv"))), key=reading_order)
     for section, paths in LATER_SECTIONS.items()
 }
 

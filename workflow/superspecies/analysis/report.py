@@ -10,6 +10,7 @@ import yaml
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from superspecies.analysis.captions import read_caption
+from superspecies.analysis.numbering import numbered_title
 from superspecies.analysis.offline_data import OfflineData
 from superspecies.analysis.provenance import git_commit, package_versions
 
@@ -51,6 +52,7 @@ def _cell(text: str) -> str:
 def load_item(path: Path) -> Item:
     file = f"{path.parent.name}/{path.name}"
     title, caption = read_caption(path)
+    title = numbered_title(path, title)
     if path.suffix == ".png":
         return Item(file, title, caption, image=base64.b64encode(path.read_bytes()).decode())
     table = pd.read_csv(path, dtype=str, keep_default_na=False)
