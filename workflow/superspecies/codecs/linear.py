@@ -8,7 +8,7 @@ import numpy as np
 from superspecies.codecs.base import Codec, Guarantees
 from superspecies.codecs.protocol import Ambient
 from superspecies.kernels.compiling import inlined, kernel
-from superspecies.kernels.lanes import Lanes, Rows, any_lane, rows, splat, where
+from superspecies.kernels.lanes import GANG, Lanes, Rows, any_lane, gang_rows, gang_splat, where
 from superspecies.kernels.layout import Array, Indices
 
 # Below this share of a cell's mass, what the compression matrix sees cannot be scaled up safely.
@@ -27,7 +27,7 @@ class _Tables(NamedTuple):
 
 @inlined
 def _project(x: Rows, members: Indices, first: int, last: int, matrix: Array, code: int) -> Lanes:
-    value = splat(0.0)
+    value = gang_splat(0.0)
     for i in range(first, last):
         value += x[members[i]] * matrix[code, i]
     return value
@@ -35,11 +35,11 @@ def _project(x: Rows, members: Indices, first: int, last: int, matrix: Array, co
 
 @kernel
 def _compress(tiles: Array, codes: Array, t: _Tables) -> None:
-    for tile in range(tiles.shape[0]):
-        x, h = rows(tiles, tile), rows(codes, tile)
+    for tile in range(0, tiles.shape[0], GANG):
+        x, h = gang_rows(tiles, tile), gang_rows(codes, tile)
         for part in range(t.spans.shape[0]):
             first, last, first_code, last_code = t.spans[part]
-            mass, seen = splat(0.0), splat(0.0)
+            mass, seen = gang_splat(0.0), gang_splat(0.0)
             for code in range(first_code, last_code):
                 h[code] = _project(x, t.members, first, last, t.compression, code)
                 seen += h[code]
@@ -60,24 +60,22 @@ def _compress(tiles: Array, codes: Array, t: _Tables) -> None:
 
 @kernel
 def _decompress(codes: Array, tiles: Array, t: _Tables) -> None:
-    for tile in range(tiles.shape[0]):
-        x, h = rows(tiles, tile), rows(codes, tile)
+    for tile in range(0, tiles.shape[0], GANG):
+        x, h = gang_rows(tiles, tile), gang_rows(codes, tile)
         for part in range(t.spans.shape[0]):
             first, last, first_code, last_code = t.spans[part]
-            scale = splat(1.0)
+            scale = gang_splat(1.0)
             if t.rescale:
-                mass, made = splat(0.0), splat(0.0)
+                mass, made = gang_splat(0.0), gang_splat(0.0)
                 for code in range(first_code, last_code):
                     mass += h[code]
                     made += h[code] * t.code_mass[code]
                 scale = where(made > 0.0, mass / made, 0.0)
-            share = h[first_code] * scale
             for i in range(first, last):
-                x[t.members[i]] = share * t.decompression[i, first_code]
-            for code in range(first_code + 1, last_code):
-                share = h[code] * scale
-                for i in range(first, last):
-                    x[t.members[i]] += share * t.decompression[i, code]
+                value = gang_splat(0.0)
+                for code in range(first_code, last_code):
+                    value += h[code] * t.decompression[i, code]
+                x[t.members[i]] = value * scale
 
 
 def columns_summing_to_one(matrix: Array) -> Array:

@@ -16,7 +16,8 @@ from superspecies.codecs.memory_kernels import (
 )
 from superspecies.codecs.protocol import Ambient
 from superspecies.errors import InputError
-from superspecies.kernels.layout import LANES, Array, Indices
+from superspecies.kernels.lanes import GANG
+from superspecies.kernels.layout import LANES, Array, Indices, aligned_zeros
 from superspecies.tracers.tracer_set import ABSENT, TracerSet
 
 
@@ -113,7 +114,7 @@ class Memory(Codec):
         compress_groups(x, h, self.tables_)
 
     def decompress(self, h: Array, x: Array, ambient: Ambient) -> None:
-        scratch = np.empty((2, len(self.slot_group_), LANES))
+        scratch = aligned_zeros(2, GANG, len(self.slot_group_), LANES)
         decompress_groups(h, x, ambient.outflow_fraction, self.tables_, scratch)
 
 
