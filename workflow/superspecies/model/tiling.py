@@ -72,7 +72,7 @@ def _spread(square: tuple[Lanes, ...], vectors: Rows, first: int, stride: int, c
 
 @kernel
 def move_tiles(tiles: Array, cells: Array, first_block: int, to_cells: bool) -> None:
-    """Copy tiles to their place in the advected array, or back. Both hold whole vectors of rows."""
+    """Copy tiles to the first tracers of the advected array, or back, in whole vectors of rows."""
     nz, _, nx, tracers = cells.shape
     per_latitude, vectors = (nx + LANES - 1) // LANES, tracers // LANES
     for block in range(tiles.shape[0]):
@@ -80,7 +80,7 @@ def move_tiles(tiles: Array, cells: Array, first_block: int, to_cells: bool) -> 
         inside = min(LANES, nx - i * LANES)
         for z in range(nz):
             tile, columns = rows(tiles, block, z), rows(cells, z, y, i * LANES)
-            for v in range(vectors):
+            for v in range(tiles.shape[2] // LANES):
                 if to_cells:
                     _spread(_square(tile, v * LANES, 1, LANES), columns, v, vectors, inside)
                 else:

@@ -1,0 +1,1 @@
+"""Timing advection and codecs side by side."""

@@ -1,0 +1,44 @@
+"""Timing, and a record of what it was timed on."""
+
+import os
+import platform
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numba
+import numpy as np
+from llvmlite.binding import get_host_cpu_name
+
+from superspecies.kernels.layout import Array
+
+LEAST_REPEAT_S = 0.05
+MOST_ROUNDS = 20
+
+
+def time_steps_ms(steps: list[Callable[[], object]], repeats: int) -> Array:
+    """Wall time of each step, (repeat, step). They run in turn, as in a model's time loop.
+
+    Two rounds come first: one to compile and touch memory, and one to size the repeats.
+    """
+
+    def one_round() -> Array:
+        marks = [time.perf_counter()]
+        for step in steps:
+            step()
+            marks.append(time.perf_counter())
+        return np.diff(marks)
+
+    one_round()
+    rounds = min(int(LEAST_REPEAT_S / one_round().sum()) + 1, MOST_ROUNDS)
+    means = [np.mean([one_round() for _ in range(rounds)], axis=0) for _ in range(repeats)]
+    return 1e3 * np.array(means)
+
+
+def hardware() -> str:
+    info = Path("/proc/cpuinfo")
+    lines = info.read_text().splitlines() if info.exists() else []
+    names = [line.partition(":")[2].strip() for line in lines if line.startswith("model name")]
+    target = numba.config.CPU_NAME or get_host_cpu_name()
+    name = names[0] if names else platform.machine()
+    return f"{name} ({target}), {os.cpu_count()} cores, numba {numba.__version__}"
