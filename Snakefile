@@ -11,6 +11,7 @@ include: "workflow/rules/couple.smk"
 include: "workflow/rules/timing.smk"
 include: "workflow/rules/online.smk"
 include: "workflow/rules/tradeoff.smk"
+include: "workflow/rules/comparison.smk"
 include: "workflow/rules/apportion.smk"
 include: "workflow/rules/report.smk"
 

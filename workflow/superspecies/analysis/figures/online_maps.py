@@ -7,7 +7,7 @@ import xarray as xr
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import BoundaryNorm
+from matplotlib.colors import BoundaryNorm, ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
@@ -28,10 +28,11 @@ def _levels(top: float, count: int) -> np.ndarray:
 
 
 def _scale(levels: np.ndarray, diverging: bool) -> ScalarMappable:
-    if diverging:
-        norm = BoundaryNorm(np.r_[-levels[::-1], levels], 255, extend="both")
-        return ScalarMappable(norm, colormaps["RdBu_r"].resampled(255))
-    return ScalarMappable(BoundaryNorm(levels, 256, extend="both"), "YlGnBu")
+    """Without the darkest colours, on which coasts would vanish."""
+    edges = np.r_[-levels[::-1], levels] if diverging else levels
+    name, span = ("RdBu_r", (0.07, 0.93)) if diverging else ("YlGnBu", (0, 0.8))
+    colours = ListedColormap(colormaps[name](np.linspace(*span, len(edges) + 1)))
+    return ScalarMappable(BoundaryNorm(edges, colours.N, extend="both"), colours)
 
 
 def _draw(axes: Axes, scores: xr.Dataset, values: np.ndarray | None, scale: ScalarMappable) -> None:
@@ -77,7 +78,7 @@ def map_figure(runs: list[xr.Dataset]) -> Figure:
         mean_bias = "" if scores.diverged else f", mean {score(scores, 'bias'):+.2g} µg/m³"
         panels = (
             (codec_label(scores.codec), control + error, amount),
-            (f"Bias{mean_bias}", error, bias),
+            (f"Bias{mean_bias}".replace(" -", " −"), error, bias),
             ("Relative bias", percent, relative),
         )
         for column, (title, values, scale) in enumerate(panels, start=1):
@@ -113,6 +114,7 @@ def map_caption(runs: list[xr.Dataset]) -> tuple[str, str]:
         f"Surface total organic aerosol (TOA), averaged from {period_text(first)}, under "
         f"{first.partitioning} partitioning: the control, each coupled run, and its bias and "
         "relative bias. Colours step by 1, 2, 5, so that small and large errors share a scale. "
+        "Relative bias can be large in clean air, where the bias itself is tiny. "
         f"The control's mean is {score(first, 'mean'):.3g} µg/m³. Over hourly values, "
         f"{'; '.join(map(error_text, runs))}."
     )

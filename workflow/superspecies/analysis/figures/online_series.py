@@ -24,14 +24,16 @@ def line_style(codec: str, codecs: list[str]) -> dict:
     return {"color": codec_colour(codec), "linestyle": dashes, "label": codec_label(codec)}
 
 
-def shared_legend(figure: Figure, columns: int = 4) -> None:
-    entries = {
-        label: handle
-        for axes in figure.axes
-        for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
-    }
+def shared_legend(figure: Figure, fontsize: float = 8) -> None:
+    entries: dict = {}
+    for axes in figure.axes:
+        for handle, label in zip(*axes.get_legend_handles_labels(), strict=True):
+            entries.setdefault(label, handle)
     if entries:
-        figure.legend(entries.values(), entries, loc="outside upper center", ncols=columns)
+        place = "outside upper center"
+        figure.legend(
+            entries.values(), entries, loc=place, ncols=4, fontsize=fontsize, columnspacing=1
+        )
 
 
 def log_percent_axis(axes: Axes) -> None:

@@ -60,6 +60,7 @@ def robustness_figure(pairs: Pairs) -> Figure:
         days = elapsed_days(burning[0])[burning[0].fire_mean.notnull().values]
         domain.axvspan(days[0], days[-1], color="0.92", zorder=0, label="the fire burns")
         domain.set(title=f"(c) {burning[0].experiment}: whole domain", ylabel=ERROR_LABEL)
+        near.locator_params("x", nbins=5)
         near.set_title(f"(d) Within {NEAR_FIRE_KM} km of the fire, while it burns")
     _overview(panels["all"], pairs)
     shared_legend(figure)

@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, NullLocator
 
-from superspecies.analysis.figures.online_series import log_percent_axis
+from superspecies.analysis.figures.online_series import log_percent_axis, shared_legend
 from superspecies.analysis.online_tables import BASELINE
 from superspecies.analysis.paper import paper_value
 from superspecies.analysis.ranking import OFFLINE_SCORES, spearman
@@ -49,7 +49,7 @@ def _error_axis(axes: Axes, finite: np.ndarray, any_diverged: bool) -> None:
     """A log scale, under a band for the runs that diverged."""
     log_percent_axis(axes)
     finite = finite[finite > 0] if (finite > 0).any() else np.array([1.0, 100.0])
-    low, high = finite.min() / 1.6, finite.max() * 1.4
+    low, high = finite.min() / 1.8, finite.max() * 1.4
     axes.set_ylim(low, high * (high / low) ** (0.1 * any_diverged))
     steps = (1, 2, 5) if high / low < 2000 else (1,)
     ticks = np.outer(10.0 ** np.arange(-16, 9), steps).ravel()
@@ -61,13 +61,12 @@ def _error_axis(axes: Axes, finite: np.ndarray, any_diverged: bool) -> None:
 
 
 def _note(axes: Axes, text: str, point: tuple, offset: tuple, colour: str, **style: str) -> None:
-    align = "right" if offset[0] < 0 else "left" if offset[0] else "center"
     axes.annotate(
         text,
         point,
         offset,
         textcoords="offset points",
-        ha=align,
+        ha="left" if offset[0] else "center",
         va="center",
         size=7,
         color=colour,
@@ -86,25 +85,26 @@ def _sweep_panel(axes: Axes, runs: pd.DataFrame) -> None:
         for place, codec in enumerate(lost.index):
             x = advected * 1.07 ** (place - (len(lost) - 1) / 2)
             style = _mark(split_name(codec)[0])
-            axes.plot(x, TOP_EDGE, transform=axes.get_xaxis_transform(), **style)
+            axes.plot(x, TOP_EDGE, lw=0, transform=axes.get_xaxis_transform(), **style)
 
     published = paper_point()
-    label = "Sturm et al. (2023), in a different model"
+    label = "Sturm et al. (2023), different model"
     axes.plot(*published, "D", ms=8, mfc="none", mec="k", mew=1, zorder=4, label=label)
-    _note(axes, f"published: {published[1]:.0f}%\n(different model)", published, (8, -6), "k")
+    _note(axes, f"published: {published[1]:.0f}%\n(different model)", published, (9, 0), "k")
     points = {
         codec: (run["advected"], run["toa_nrmse_percent"])
         for codec, run in runs[~runs["diverged"]].iterrows()
     }
     if "lumped" in points:
         text = f"lumped: {points['lumped'][1]:.0f}%\n(nearest prior art)"
-        _note(axes, text, points["lumped"], (-7, 0), codec_colour("lumped"))
+        crowded = HEADLINE in points and points["lumped"][1] < 2 * points[HEADLINE][1]
+        _note(axes, text, points["lumped"], (0, 14 if crowded else -14), codec_colour("lumped"))
     if HEADLINE in points:
         text, colour = f"{HEADLINE}: {points[HEADLINE][1]:.1f}%", codec_colour(HEADLINE)
         if np.isfinite(gain := runs.loc[HEADLINE, "gain_over_nmf_phase"]):
-            text += f"\n{BASELINE}'s error ÷ {gain:.0f}"
+            text += f"\n{BASELINE} is {gain:.3g}× that"
         axes.plot(*points[HEADLINE], "o", ms=10, mfc="none", mec=colour, zorder=4)
-        _note(axes, text, points[HEADLINE], (-1, -17), colour, weight="bold")
+        _note(axes, text, points[HEADLINE], (0, -18), colour, weight="bold")
 
 
 def tradeoff_figure(summary: pd.DataFrame) -> Figure:
@@ -126,18 +126,8 @@ def tradeoff_figure(summary: pd.DataFrame) -> Figure:
             title=f"({letter}) {PARTITIONINGS[partitioning]} partitioning",
         )
     panels[0].set_ylabel(ERROR_LABEL)
-    _family_legend(figure)
+    shared_legend(figure, fontsize=7)
     return figure
-
-
-def _family_legend(figure: Figure) -> None:
-    entries: dict = {}
-    for axes in figure.axes:
-        handles, labels = axes.get_legend_handles_labels()
-        entries = dict(zip(labels, handles, strict=True)) | entries
-    figure.legend(
-        entries.values(), entries, loc="outside upper center", ncols=4, fontsize=7, columnspacing=1
-    )
 
 
 def tradeoff_caption(summary: pd.DataFrame) -> tuple[str, str]:
@@ -180,8 +170,9 @@ def ranking_figure(paired: pd.DataFrame) -> Figure:
             _error_axis(axes, coupled[np.isfinite(coupled)], np.isinf(coupled).any())
             axes.set_xscale("symlog", linthresh=0.1, linscale=0.5)
             axes.set_xticks([0, 0.1, 1, 10, 100, 1000], ["0", "0.1", "1", "10", "100", "≥1000"])
+            axes.tick_params(labelsize=7)
             axes.set(xlim=(-0.03, 1300), xlabel=f"{label} (%)")
             axes.set_title(f"{experiment}: ρ = {spearman(runs, name):.2f}".replace("-0.", "−0."))
         panels[0].set_ylabel(ERROR_LABEL)
-    _family_legend(figure)
+    shared_legend(figure, fontsize=7)
     return figure
