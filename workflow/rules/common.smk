@@ -99,3 +99,29 @@ def for_source(resource):
         return fit_resources(PLAN.scenario(wildcards.source) if known else None)[resource]
 
     return amount
+
+
+def captions_of(*paths):
+    return [str(Path(path).with_suffix(".txt")) for path in paths]
+
+
+def online_report(path, category="Online"):
+    return report(path, caption="../report/online.rst", category=category)
+
+
+def comparison_outputs(comparison, *others):
+    """A comparison's two tables and its other products, with captions; none if it has no runs."""
+    paths = [*(f"{RESULTS}/tables/{comparison}{part}.csv" for part in ("", "-classes")), *others]
+    return paths + captions_of(*paths) if PLAN.pairs(comparison) else []
+
+
+def online_scores(comparison):
+    return [f"{RESULTS}/scores/online/{name}/{codec}.nc" for name, codec in PLAN.pairs(comparison)]
+
+
+def experiment_of(wildcards):
+    return config["experiments"][wildcards.experiment]
+
+
+def scenario_of(wildcards):
+    return experiment_of(wildcards)["scenario"]

@@ -14,35 +14,7 @@ ERROR_FIGURE = f"{RESULTS}/figures/error-against-time.png"
 ONLINE_FIGURES = [*ONLINE_MAPS.values(), SITE_FIGURE, ERROR_FIGURE]
 COMPOSITION_TABLE = f"{RESULTS}/tables/table-4-composition.csv"
 STATISTICS_TABLE = f"{RESULTS}/tables/online-statistics.csv"
-
-
-def captions_of(*paths):
-    return [str(Path(path).with_suffix(".txt")) for path in paths]
-
-
-def online_report(path, category="Online"):
-    return report(path, caption="../report/online.rst", category=category)
-
-
-def comparison_outputs(comparison, *others):
-    """A comparison's two tables and its other products, with captions; none if it has no runs."""
-    paths = [*(f"{RESULTS}/tables/{comparison}{part}.csv" for part in ("", "-classes")), *others]
-    return paths + captions_of(*paths) if PLAN.pairs(comparison) else []
-
-
 ONLINE_OUTPUTS = comparison_outputs("online", COMPOSITION_TABLE, STATISTICS_TABLE, *ONLINE_FIGURES)
-
-
-def online_scores(comparison):
-    return [f"{RESULTS}/scores/online/{name}/{codec}.nc" for name, codec in PLAN.pairs(comparison)]
-
-
-def experiment_of(wildcards):
-    return config["experiments"][wildcards.experiment]
-
-
-def scenario_of(wildcards):
-    return experiment_of(wildcards)["scenario"]
 
 
 rule online:
