@@ -33,7 +33,7 @@ def test_rounding(value, text):
 
 def test_items_are_numbered_and_ordered_as_in_the_paper():
     files = ["figure-4-a.png", "table-4-b.csv", "figure-5-a.png", "error.png", "online.csv"]
-    assert sorted(reversed(files), key=reading_order) == files
+    assert sorted(files[2:] + files[1::-1], key=reading_order) == files
     assert numbered_title(files[0], "Maps") == "Figure 4. Maps"
     assert numbered_title(files[1], "Table 4. Shares") == "Table 4. Shares"
     assert numbered_title(files[3], "Error") == "Error"
@@ -44,6 +44,13 @@ def test_tables_are_rounded_and_their_text_is_left_alone(tmp_path):
     table = load_item(table_file(tmp_path, rows)).table
     assert table.to_dict("list") == {"class": ["NA", "007b"], "TOA RMSE (%)": ["1.23", ""]}
     assert "data" in load_item(table_file(tmp_path, rows, "A caption that omits it.")).table
+
+
+def test_a_wide_table_states_its_constant_columns_once(tmp_path):
+    varying = {f"x{i}": [1, 2, 3] for i in range(12)}
+    item = load_item(table_file(tmp_path, varying | {"threads": 4}))
+    assert list(item.table) == list(varying)
+    assert item.caption.endswith("In every row, threads: 4.")
 
 
 def test_the_page_is_self_contained_and_escapes_all_text(tmp_path):

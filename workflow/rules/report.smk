@@ -11,8 +11,8 @@ LATER_SECTIONS = {
     section: [] if config["source"] else outputs
     for section, outputs in {
         "online": ONLINE_OUTPUTS,
-        "timing": globals().get("TIMING_OUTPUTS", []),
-        "comparison": globals().get("COMPARISON_OUTPUTS", []),
+        "timing": TIMING_OUTPUTS,
+        "comparison": COMPARISON_OUTPUTS,
         "apportion": APPORTION_OUTPUTS,
     }.items()
 }

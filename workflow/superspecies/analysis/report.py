@@ -17,6 +17,7 @@ from superspecies.analysis.provenance import git_commit, package_versions
 DATA_FILES = "report.html.jinja"
 MOST_ROWS_UNFOLDED = 24
 MOST_ROWS = 500
+MOST_COLUMNS = 12  # a wider table states its constant columns once, in the caption
 _ABBREVIATIONS = re.compile(r"\b(toa|tom|rmse|nrmse|nmb)\b")
 
 
@@ -59,6 +60,10 @@ def load_item(path: Path) -> Item:
     if "data" in table and all(origin in caption for origin in table["data"].unique()):
         table = table.drop(columns="data")
     table = table.loc[:, (table != "").any() | table.empty]
+    constant = table.columns[table.nunique() == 1]
+    if len(table.columns) > MOST_COLUMNS and len(table) > 2 and len(constant):
+        stated = "; ".join(f"{_heading(name)}: {_cell(table[name][0])}" for name in constant)
+        caption, table = f"{caption} In every row, {stated}.", table.drop(columns=constant)
     numeric = table.apply(pd.to_numeric, errors="coerce").notna().any()
     text = table.head(MOST_ROWS).map(_cell).rename(columns=_heading)
     return Item(file, title, caption, table=text, numeric=tuple(numeric), rows=len(table))
