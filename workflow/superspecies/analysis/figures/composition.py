@@ -27,6 +27,7 @@ def profile_figure(codecs: list[LinearCodec]) -> Captioned:
             x, shares = bin_positions(tracers, part.tracers), columns_summing_to_one(decompression)
             for column, style in zip(np.argsort(x @ shares), cycle(("-", "--", ":"))):
                 axes.plot(x, shares[:, column], ls=style, lw=1, c=colour, marker=marker, ms=3)
+            axes.axhline(0, color="0.6", linewidth=0.5, zorder=0)
             axes.set_title(literal(part.name))
             label_bins(axes, tracers, part.class_number)
     for axes in grid[::4]:

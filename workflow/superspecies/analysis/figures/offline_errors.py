@@ -2,6 +2,7 @@
 
 from itertools import cycle
 
+import numpy as np
 import pandas as pd
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
@@ -68,8 +69,10 @@ def budget_figure(curve: pd.DataFrame, tracer_count: int, caveat: str) -> Captio
     axes.yaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
     axes.grid(color="0.9", linewidth=0.5)
     figure.legend(loc="outside right center")
-    for row in curve[errors > SHOWN_PERCENT[1]].itertuples():
-        place, text = (row.advected, SHOWN_PERCENT[1]), f"↑ {row.toa_replay_nrmse_percent:.3g}"
+    for advected, error in zip(curve.advected, errors, strict=True):
+        if (shown := np.clip(error, *SHOWN_PERCENT)) == error:
+            continue
+        place, text = (advected, shown), f"↑ {error:.2g}" if error > shown else "↓"
         axes.annotate(text, place, (5, 0), textcoords="offset points", va="center", size=7)
     best = curve.assign(error=errors).sort_values(["advected", "error"])
     front = best[best.error < best.error.cummin().shift(fill_value=float("inf"))]
