@@ -34,7 +34,11 @@ def main(argv: list[str] | None = None) -> None:
     command = import_module(f"{__name__}.{name}")
     parser = argparse.ArgumentParser(prog=f"superspecies {name}", description=command.__doc__)
     command.add_arguments(parser)
+    # argparse cannot pass on options that it does not know with their order and values intact.
+    arguments = (
+        argparse.Namespace(words=argv[1:]) if name == "study" else parser.parse_args(argv[1:])
+    )
     try:
-        command.run(parser.parse_args(argv[1:]))
+        command.run(arguments)
     except (InputError, OSError) as error:
         sys.exit(f"{parser.prog}: error: {error}")
