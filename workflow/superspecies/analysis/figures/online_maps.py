@@ -30,8 +30,8 @@ def _levels(top: float, count: int) -> np.ndarray:
 def _scale(levels: np.ndarray, diverging: bool) -> ScalarMappable:
     """Without the darkest colours, on which coasts would vanish."""
     edges = np.r_[-levels[::-1], levels] if diverging else levels
-    name, span = ("RdBu_r", (0.07, 0.93)) if diverging else ("YlGnBu", (0, 0.8))
-    colours = ListedColormap(colormaps[name](np.linspace(*span, len(edges) + 1)))
+    name, first, last = ("RdBu_r", 0.07, 0.93) if diverging else ("YlGnBu", 0.0, 0.8)
+    colours = ListedColormap(colormaps[name](np.linspace(first, last, len(edges) + 1)))
     return ScalarMappable(BoundaryNorm(edges, colours.N, extend="both"), colours)
 
 

@@ -30,9 +30,13 @@ def shared_legend(figure: Figure, fontsize: float = 8) -> None:
         for handle, label in zip(*axes.get_legend_handles_labels(), strict=True):
             entries.setdefault(label, handle)
     if entries:
-        place = "outside upper center"
         figure.legend(
-            entries.values(), entries, loc=place, ncols=4, fontsize=fontsize, columnspacing=1
+            entries.values(),
+            entries,
+            loc="outside upper center",
+            ncols=4,
+            fontsize=fontsize,
+            columnspacing=1,
         )
 
 
