@@ -22,9 +22,7 @@ program host_loop
     if (maxval(abs(density(:, step) - density(:, step - 1))) > 0) then
       call superspecies_decompress(carried, density(:, step), outflow, variables, density(:, step - 1))
     else
-      do i = 1, cells
-        call superspecies_decompress(carried(i, :), density(i, step), outflow(i), variables(i, :))
-      end do
+      call superspecies_decompress(carried, density(:, step), outflow, variables)
     end if
   end do
   write (unit) variables
