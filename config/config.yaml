@@ -83,7 +83,7 @@ offline:
   budget_curve: [memory-4, memory-6, memory-8, memory-12, memory-16]
 
 fit:
-  nmf: {starts: 8, samples: 5000, max_iter: 2000, tol: 1.0e-4, random_state: 1}
+  nmf: {starts: 8, samples: 5000, max_iter: 10000, tol: 1.0e-3, random_state: 1}
   autoencoder: {samples: 50000, max_epochs: 100, random_state: 1}
   memory: {persistence: 0.95}
 

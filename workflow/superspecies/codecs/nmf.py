@@ -37,8 +37,8 @@ class Factorisation(LinearCodec):
         *,
         starts: int = 8,
         samples: int = 5000,
-        max_iter: int = 2000,
-        tol: float = 1e-4,
+        max_iter: int = 10_000,
+        tol: float = 1e-3,
         random_state: int = 1,
     ):
         super().__init__(tracers, advected)

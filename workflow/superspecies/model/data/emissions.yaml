@@ -24,7 +24,7 @@ sectors:
 
 # µg per m2 of forest and hour at 303.15 K; for isoprene, in full sun and leaf.
 forests:
-  TERP: {needleleaf: 4300, broadleaf: 5500, per_kelvin: 0.09, needs_light: false}
+  TERP: {needleleaf: 5400, broadleaf: 7500, per_kelvin: 0.09, needs_light: false}
   ISO: {needleleaf: 500, broadleaf: 5000, per_kelvin: 0.12, needs_light: true}
 
 fires:
