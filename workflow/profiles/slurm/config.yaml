@@ -1,8 +1,8 @@
 # ./run --extra slurm snakemake --profile workflow/profiles/slurm     See docs/cluster.md.
 executor: slurm
 jobs: 100
-# The cores of a compute node. Unstated, threads would be capped at the submitting node's count.
-cores: 32
+# The most that one job or group may ask for. Unstated, it would be the submitting node's count.
+cores: 2
 latency-wait: 60
 rerun-incomplete: true
 # A simulation that hits its time limit resumes from its checkpoint.
@@ -20,6 +20,8 @@ default-resources:
 
 set-resources:
   measure_timing:
+    slurm_extra: "'--exclusive'"
+  measure_savings:
     slurm_extra: "'--exclusive'"
 
 # Jobs of a few seconds share a submission.
