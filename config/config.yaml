@@ -12,8 +12,10 @@ seed: 2018
 partitioning: equilibrium
 weather_files: []  # ERA5 or IFS NetCDF; none gives synthetic weather
 checkpoint_seconds: 60
+ranks: 1  # MPI processes per run; results do not depend on it
+mpi_launcher: mpiexec
 
-# A scenario has one control run. It may override periods, seed, partitioning and weather_files.
+# A scenario has one control run. It may override periods, seed, partitioning, weather_files, ranks.
 scenarios:
   winter: {grid: coarse, start: 2018-02-15}
   summer: {grid: coarse, start: 2018-07-19, score_tracers: true}

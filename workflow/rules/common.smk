@@ -88,9 +88,27 @@ def checked_scenario(name, trained_on=None):
 def for_run(resource):
     def amount(wildcards):
         every_bin = PLAN.bins_from(wildcards.scenario, "codec" in wildcards.keys()) != "never"
-        return run_resources(PLAN.scenario(wildcards.scenario), every_bin)[resource]
+        name = wildcards.scenario
+        return run_resources(PLAN.scenario(name), every_bin, PLAN.ranks(name))[resource]
 
     return amount
+
+
+def over_ranks(value, alone=None):
+    """A resource of runs on several ranks. Resources change no result, and so rerun nothing."""
+    return lambda wildcards: (
+        value(ranks) if (ranks := PLAN.ranks(wildcards.scenario)) > 1 else alone
+    )
+
+
+MPI_RESOURCES = {
+    "ranks": over_ranks(int, alone=1),
+    "launcher": over_ranks(lambda ranks: f"{config['mpi_launcher']} -n {ranks}", alone="env"),
+    # For Slurm's executor, which refuses these for a single task.
+    "mpi": over_ranks(lambda ranks: config["mpi_launcher"]),
+    "tasks": over_ranks(int),
+    "cpus_per_task": over_ranks(lambda ranks: 1),
+}
 
 
 def for_source(resource):
@@ -125,3 +143,20 @@ def experiment_of(wildcards):
 
 def scenario_of(wildcards):
     return experiment_of(wildcards)["scenario"]
+
+
+def timed_codecs(comparison):
+    """Those of the comparison's first experiment."""
+    pairs = PLAN.pairs(comparison)
+    source = config["experiments"][pairs[0][0]]["trained_on"]
+    return [PLAN.codec(source, codec) for name, codec in pairs if name == pairs[0][0]]
+
+
+def timed_scenarios(comparison):
+    """The first scenario on each grid."""
+    names = [config["experiments"][name]["scenario"] for name, _ in PLAN.pairs(comparison)]
+    return {config["scenarios"][name]["grid"]: PLAN.scenario(name) for name in reversed(names)}
+
+
+def timing_memory_mb(wildcards):
+    return 3 * max(run_resources(s)["mem_mb"] for s in timed_scenarios("online").values())

@@ -18,8 +18,9 @@ rule coupled_run:
         f"{RESULTS}/logs/coupled/{{scenario}}/{{source}}/{{codec}}.log",
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: lambda wildcards: PLAN.ranks(wildcards.scenario)
     resources:
+        **MPI_RESOURCES,
         mem_mb=for_run("mem_mb"),
         runtime=for_run("runtime"),
         checkpoint_seconds=config["checkpoint_seconds"],
@@ -29,7 +30,7 @@ rule coupled_run:
         bins_from=lambda wildcards: PLAN.bins_from(wildcards.scenario, coupled=True),
         checkpoints=f"{RESULTS}/checkpoints/{{scenario}}/trained-on-{{source}}/{{codec}}",
     shell:
-        f"{SUPERSPECIES} stage.couple"
+        f"{{resources.launcher}} {SUPERSPECIES} stage.couple --ranks {{resources.ranks}}"
         " --scenario {params.scenario:q} --codec {input.codec:q} --bins-from {params.bins_from}"
         " --checkpoints {params.checkpoints:q} --checkpoint-seconds {resources.checkpoint_seconds}"
         " -o {output:q} 2>&1 | tee {log:q}"

@@ -22,8 +22,9 @@ rule control_run:
         f"{RESULTS}/logs/control/{{scenario}}.log",
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: lambda wildcards: PLAN.ranks(wildcards.scenario)
     resources:
+        **MPI_RESOURCES,
         mem_mb=for_run("mem_mb"),
         runtime=for_run("runtime"),
         checkpoint_seconds=config["checkpoint_seconds"],  # not a param: it changes no result
@@ -33,7 +34,7 @@ rule control_run:
         bins_from=lambda wildcards: PLAN.bins_from(wildcards.scenario, coupled=False),
         checkpoints=f"{RESULTS}/checkpoints/{{scenario}}/control",
     shell:
-        f"{SUPERSPECIES} stage.simulate"
+        f"{{resources.launcher}} {SUPERSPECIES} stage.simulate --ranks {{resources.ranks}}"
         " --scenario {params.scenario:q} --bins-from {params.bins_from}"
         " --checkpoints {params.checkpoints:q} --checkpoint-seconds {resources.checkpoint_seconds}"
         " -o {output:q} 2>&1 | tee {log:q}"

@@ -6,23 +6,6 @@ TIMING_OUTPUTS = [TIMING_FIGURE, *TIMING_TABLES]
 TIMING_OUTPUTS += [path[:-4] + ".txt" for path in TIMING_OUTPUTS]
 
 
-def timed_codecs(comparison):
-    """Those of the comparison's first experiment."""
-    pairs = PLAN.pairs(comparison)
-    source = config["experiments"][pairs[0][0]]["trained_on"]
-    return [PLAN.codec(source, codec) for name, codec in pairs if name == pairs[0][0]]
-
-
-def timed_scenarios(comparison):
-    """The first scenario on each grid."""
-    names = [config["experiments"][name]["scenario"] for name, _ in PLAN.pairs(comparison)]
-    return {config["scenarios"][name]["grid"]: PLAN.scenario(name) for name in reversed(names)}
-
-
-def timing_memory_mb(wildcards):
-    return 3 * max(run_resources(s)["mem_mb"] for s in timed_scenarios("online").values())
-
-
 rule timing:
     input:
         TIMING_OUTPUTS,

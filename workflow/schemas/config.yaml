@@ -10,6 +10,11 @@ $defs:
   longitude: {type: number, minimum: -180, maximum: 360, description: Degrees east.}
   latitude: {type: number, minimum: -90, maximum: 90, description: Degrees north.}
   seed: {type: integer, minimum: 0, maximum: 2000000000}
+  ranks:
+    description: MPI processes that share one run, each with a band of latitudes.
+    type: integer
+    minimum: 1
+    maximum: 5000
   partitioning:
     description: Equilibrium theory, or LOTOS-EUROS's routine with its extra class-share factor.
     enum: [equilibrium, lotos-euros]
@@ -75,6 +80,11 @@ properties:
     type: integer
     minimum: 0
     maximum: 1000000
+  ranks: {$ref: "#/$defs/ranks"}
+  mpi_launcher:
+    description: The command that starts ranks when given "-n N", such as "srun --mpi=pmi2".
+    type: string
+    pattern: "^[A-Za-z0-9_/][A-Za-z0-9_ =:,./-]*$"
   scenarios:
     description: Control runs.
     type: object
@@ -90,6 +100,7 @@ properties:
         seed: {$ref: "#/$defs/seed"}
         partitioning: {$ref: "#/$defs/partitioning"}
         weather_files: {$ref: "#/$defs/paths"}
+        ranks: {$ref: "#/$defs/ranks"}
         score_tracers:
           description: Store and score every tracer of the test days, not only the class totals.
           type: boolean

@@ -41,13 +41,16 @@ class DayWriter:
             meaning = f"{group}, {phase}, C* = {tracers.bins[k].c_star_ug_m3:g} ug m-3 at 298 K"
             self._variables.append((name, "ug m-3", meaning))
 
-    def add(self, time: datetime, ug_m3: Array, temperature_k: Array, every_bin: bool) -> None:
-        """Add an hour, shaped (tracer, y, x). `every_bin` must not change within a day."""
+    def fields(self, ug_m3: Array, temperature_k: Array, every_bin: bool) -> NDArray[np.float32]:
+        """What to store of tracers shaped (tracer, y, x). `every_bin` holds for a whole day."""
         totals = phase_totals(ug_m3, self._tracers)
         summary = np.array([temperature_k, totals[1::2].sum(axis=0), totals.sum(axis=0)])
-        fields = [summary, totals, *([ug_m3] if every_bin else [])]
+        return np.concatenate([summary, totals, *([ug_m3] if every_bin else [])], dtype=np.float32)
+
+    def add(self, time: datetime, bands: list[NDArray[np.float32]]) -> None:
+        """Add an hour, as the `fields` of each band of latitudes from the south."""
         self._times.append(time)
-        self._hours.append(np.concatenate(fields, dtype=np.float32))
+        self._hours.append(np.concatenate(bands, axis=1))
 
     def write(self, folder: Path) -> None:
         start = self._times[0]

@@ -257,7 +257,7 @@ def _load(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     parts = [builder.load(pointer, align=8) for pointer in _row_pointers(builder, *values)]
     while len(parts) > 1:
         joined = list(range(2 * parts[0].type.count))
-        parts = [_shuffle(builder, *parts[i : i + 2], joined) for i in range(0, len(parts), 2)]
+        parts = [_shuffle(builder, parts[i], parts[i + 1], joined) for i in range(0, len(parts), 2)]
     return parts[0]
 
 

@@ -37,23 +37,24 @@ def span_total(tile: Rows, spans: Indices, span: int) -> Lanes:
 
 @kernel
 def _add_masses(q: Array, air: Array, spans: Indices, masses: Array) -> None:
+    per_latitude = q.shape[0] // masses.shape[0]
     for block in range(q.shape[0]):
         for z in range(q.shape[1]):
             for span in range(spans.shape[0]):
-                total = span_total(rows(q, block, z), spans, span)
-                rows(masses)[spans[span, 2]] += total * rows(air, block, z)[0]
+                mass = span_total(rows(q, block, z), spans, span) * rows(air, block, z)[0]
+                rows(masses, block // per_latitude)[spans[span, 2]] += mass
 
 
-def class_masses_kg(q: Array, air_kg: Array, spans: Indices) -> Array:
-    """The mass of each class in the tiles `q`; `spans` is (phase, class, 3)."""
-    masses = np.zeros((spans.shape[1], q.shape[-1]))
+def class_masses_ug(q: Array, air_kg: Array, spans: Indices, ny: int) -> Array:
+    """The mass in the tiles `q`, shaped (latitude, class, 8); `spans` is (phase, class, 3)."""
+    masses = np.zeros((ny, spans.shape[1], q.shape[-1]))
     _add_masses(q, air_kg, spans.reshape(-1, 3), masses)
-    return KG_PER_UG * masses.sum(axis=1)
+    return masses
 
 
-def budget_columns(ledger: Array, final_kg: Array) -> dict[str, Array]:
+def budget_columns(ledgers: Array, final_ug: Array) -> dict[str, Array]:
     """The terms of a run from clean air, in kg per class, and how nearly they close."""
-    terms = KG_PER_UG * ledger.sum(axis=-1).sum(axis=0)
+    terms, final_kg = (KG_PER_UG * ug.sum(axis=-1).sum(axis=0) for ug in (ledgers, final_ug))
     gap = terms @ np.array(list(SIGNS.values())) - final_kg
     supplied = terms[:, EMITTED] + terms[:, FORMED] + np.maximum(terms[:, CODEC], 0)
     columns = {f"{name}_kg": terms[:, term] for term, name in enumerate(SIGNS)}

@@ -5,14 +5,14 @@ import numpy as np
 from superspecies.codecs.protocol import NO_CLASS, Ambient, TileCodec
 from superspecies.kernels.compiling import kernel
 from superspecies.kernels.lanes import maximum, rows
-from superspecies.kernels.layout import LANES, Array, Indices, aligned_zeros, padded
+from superspecies.kernels.layout import LANES, Array, Indices, aligned_zeros, padded, whole_vectors
 from superspecies.model.budget import CODEC, LEFT, book, span_total
-from superspecies.model.forcing import Hour
+from superspecies.model.forcing import Forcing, Hour
 from superspecies.model.layers import LAYERS
-from superspecies.model.mechanism import Mechanism
-from superspecies.model.tiling import move_tiles, tiled
-from superspecies.transport.advection import Advector
+from superspecies.model.tiling import flat_tiles, move_tiles, tiled
+from superspecies.transport.bands import BandAdvector
 from superspecies.transport.flow import Flow
+from superspecies.transport.ranks import Ranks
 
 BLOCKS_PER_CHUNK = 24  # 0.5 MB of tracers, which stay in cache from decompression to compression
 
@@ -66,21 +66,17 @@ def _runs(row_class: Indices) -> Indices:
 class Carrier:
     """Owns the advected array. Precursors are never compressed, and ride along after the rest."""
 
-    def __init__(
-        self,
-        shape: tuple[int, int],
-        mechanism: Mechanism,
-        codec: TileCodec | None,
-        threads: int = 1,
-    ) -> None:
+    def __init__(self, forcing: Forcing, codec: TileCodec | None, ranks: Ranks) -> None:
+        mechanism, grid = forcing.mechanism, forcing.with_halo
         self.codec = codec
         tracer_class = mechanism.tracers.tracer_class
         self._row_class = tracer_class if codec is None else codec.code_class_
         self._spans = _runs(tracer_class), _runs(self._row_class)
         self._passengers = len(tracer_class), len(self._row_class), len(mechanism.precursors)
         width = padded(len(self._row_class) + len(mechanism.precursors))
-        self.advected = aligned_zeros(LAYERS, *shape, width)
-        self._advector = Advector(self.advected.shape, threads=threads)
+        self.advected = aligned_zeros(LAYERS, *grid.shape, width)
+        self._halo_blocks = forcing.band.rows_in(grid).start * whole_vectors(grid.nx)
+        self._advector = BandAdvector(self.advected.shape, ranks)
         self._codes = aligned_zeros(BLOCKS_PER_CHUNK, LAYERS, width, LANES)
 
     @property
@@ -96,23 +92,23 @@ class Carrier:
         """Put a chunk of tiles into the advected array."""
         if self.codec is not None:
             h = self._codes[: len(x)]
-            self.codec.compress(_flat(x), _flat(h), self._around(x, first_block))
+            self.codec.compress(flat_tiles(x), flat_tiles(h), self._around(x, first_block))
             self._settle(x, h, first_block, compressed=True)
             x = h
-        move_tiles(x, self.advected, first_block, True)
+        move_tiles(x, self.advected, self._halo_blocks + first_block, True)
 
     def unload(self, x: Array, first_block: int) -> None:
         """Fill a chunk of tiles from the advected array."""
         h = x if self.codec is None else self._codes[: len(x)]
-        move_tiles(h, self.advected, first_block, False)
+        move_tiles(h, self.advected, self._halo_blocks + first_block, False)
         if self.codec is not None:
-            self.codec.decompress(_flat(h), _flat(x), self._around(x, first_block))
+            self.codec.decompress(flat_tiles(h), flat_tiles(x), self._around(x, first_block))
             self._settle(x, h, first_block, compressed=False)
 
     def advect(self, flow: Flow) -> None:
         outflow = self._advector.step(self.advected, flow)
         for first, last, class_number in self._spans[1]:
-            self._ledgers[0, class_number, LEFT, 0] += outflow[first:last].sum()
+            self._ledgers[:, class_number, LEFT, 0] += outflow[:, first:last].sum(axis=1)
 
     def _around(self, x: Array, first_block: int) -> Ambient:
         tiles = slice(first_block * LAYERS, (first_block + len(x)) * LAYERS)
@@ -134,9 +130,6 @@ class Carrier:
 
 def ambient_tiles(hour: Hour) -> Ambient:
     now = hour.conditions
-    fields = now.layers.density_kg_m3, now.temperature_k, hour.flow.outflow_fraction()
+    outflow = hour.flow.outflow_fraction()[:, hour.own_rows]
+    fields = now.layers.density_kg_m3, now.temperature_k, outflow
     return Ambient(*(tiled([field]).reshape(-1, LANES) for field in fields))
-
-
-def _flat(tiles: Array) -> Array:
-    return tiles.reshape(-1, *tiles.shape[2:])

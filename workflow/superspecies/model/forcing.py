@@ -1,12 +1,12 @@
 """Turning a scenario's weather and sources into each hour's flow and coefficients."""
 
 from datetime import timedelta
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from superspecies.geography.cover import surface_cover
 from superspecies.model.columns import Coefficients
 from superspecies.model.conditions import Conditions
-from superspecies.model.layers import HOUR_S, Layers, hourly_flow
+from superspecies.model.layers import HOUR_S, Layers, hourly_fluxes_kg, steps_per_hour
 from superspecies.model.mechanism import Mechanism
 from superspecies.model.processes.chemistry import prepare_chemistry
 from superspecies.model.processes.dry_deposition import prepare_dry_deposition
@@ -18,37 +18,64 @@ from superspecies.model.processes.wet_deposition import prepare_wet_deposition
 from superspecies.model.scenario import Scenario
 from superspecies.model.sources import smoke_kg_s, surface_emissions_kg_s
 from superspecies.model.tiling import tiled
-from superspecies.transport.flow import Flow
+from superspecies.model.weather.fields import WeatherAloft
+from superspecies.transport.flow import Flow, steps_needed
+from superspecies.transport.ranks import HALO_ROWS, Ranks
+
+T = TypeVar("T")
 
 
 class Hour(NamedTuple):
-    conditions: Conditions
-    flow: Flow
+    conditions: Conditions  # of this rank's own rows
+    flow: Flow  # of one step, in kg, with halo rows
+    own_rows: slice  # of the flow
     steps: int
 
 
+def _in_rows(fields: T, rows: slice) -> T:
+    """Of a dataclass of fields whose last axes are y and x."""
+    return type(fields)(**{name: field[..., rows, :] for name, field in vars(fields).items()})
+
+
 class Forcing:
-    def __init__(self, scenario: Scenario, mechanism: Mechanism) -> None:
-        self.scenario, self.mechanism = scenario, mechanism
-        self.weather = scenario.open_weather()
-        self._cover = surface_cover(scenario.grid.longitude_edges, scenario.grid.latitude_edges)
+    """Each rank works out the whole grid's weather, which is cheap, and keeps its own band."""
+
+    def __init__(self, scenario: Scenario, mechanism: Mechanism, ranks: Ranks | None = None):
+        self.scenario, self.mechanism, self._ranks = scenario, mechanism, ranks or Ranks()
+        self.weather, grid = scenario.open_weather(), scenario.grid
+        rows = self._ranks.rows(grid.ny)
+        # The halo's outer face needs the weather of one more row.
+        self.band, self.with_halo, self._wide = (
+            grid.band(rows, halo) for halo in (0, HALO_ROWS, HALO_ROWS + 1)
+        )
+        cover = surface_cover(grid.longitude_edges, grid.latitude_edges)
+        self._cover = _in_rows(cover, self.band.rows_in(grid))
 
     def hour(self, number: int) -> Hour:
-        grid = self.scenario.grid
         time = self.scenario.start + timedelta(hours=number + 0.5)
         surface = self.weather.surface(time)
         layers = Layers(surface.mixing_height_m)
         aloft = self.weather.aloft(time, layers.middle_m)
-        flow, steps = hourly_flow(grid, layers, aloft)
-        step_s = HOUR_S / steps
-        now = Conditions(time, step_s, grid, self._cover, layers, surface, aloft.temperature_k)
-        return Hour(now, flow, steps)
+        flow, steps = self._flow(layers, aloft)
+        own = self.band.rows_in(self.scenario.grid)
+        local = layers.in_rows(own), _in_rows(surface, own), aloft.temperature_k[:, own]
+        now = Conditions(time, HOUR_S / steps, self.band, self._cover, *local)
+        return Hour(now, flow, self.band.rows_in(self.with_halo), steps)
+
+    def _flow(self, layers: Layers, aloft: WeatherAloft) -> tuple[Flow, int]:
+        wide, kept = self._wide.rows_in(self.scenario.grid), self.with_halo.rows_in(self._wide)
+        layers = layers.in_rows(wide)
+        x, y, z = hourly_fluxes_kg(self._wide, layers, _in_rows(aloft, wide))
+        fluxes = x[:, kept], y[:, kept.start : kept.stop + 1], z[:, kept]
+        air = layers.air_kg_m2[:, kept] * self.with_halo.area_m2
+        steps = steps_per_hour(max(self._ranks.everyone(steps_needed(air, *fluxes))))
+        return Flow(air, *(flux / steps for flux in fluxes)), steps
 
     def coefficients(self, hour: Hour, previous_layers: Layers) -> Coefficients:
         now, mechanism, scenario = hour.conditions, self.mechanism, self.scenario
         smoke = smoke_kg_s(now, scenario.seed, scenario.extra_fires)
         return Coefficients(
-            air_kg=tiled(hour.flow.air[:1], repeat_edge=False),
+            air_kg=tiled([hour.flow.air[0][:, hour.own_rows]], repeat_edge=False),
             remapping=prepare_remapping(previous_layers, now.layers),
             chemistry=prepare_chemistry(mechanism, now),
             partitioning=prepare_partitioning(mechanism.tracers, now, scenario.partitioning),

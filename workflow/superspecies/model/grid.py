@@ -1,6 +1,7 @@
 """The longitude-latitude grid."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,10 +19,11 @@ class Grid:
     north: float
     nx: int
     ny: int
+    rows: range | None = None  # of a band, whose fields hold only these latitudes
 
     @property
     def shape(self) -> tuple[int, int]:
-        return self.ny, self.nx
+        return self.ny if self.rows is None else len(self.rows), self.nx
 
     @property
     def longitude_edges(self) -> NDArray[np.float64]:
@@ -29,7 +31,8 @@ class Grid:
 
     @property
     def latitude_edges(self) -> NDArray[np.float64]:
-        return np.linspace(self.south, self.north, self.ny + 1)
+        edges = np.linspace(self.south, self.north, self.ny + 1)
+        return edges if self.rows is None else edges[self.rows.start : self.rows.stop + 1]
 
     @property
     def longitudes(self) -> NDArray[np.float64]:
@@ -55,11 +58,20 @@ class Grid:
         bands = np.diff(np.sin(np.radians(self.latitude_edges)))
         return EARTH_RADIUS_M * self._equator_step_m * bands[:, None]
 
+    def band(self, rows: range, halo: int = 0) -> Self:
+        """Some of the latitudes, and `halo` more on each side as far as the grid reaches."""
+        return replace(self, rows=range(max(rows.start - halo, 0), min(rows.stop + halo, self.ny)))
+
+    def rows_in(self, wider: "Grid") -> slice:
+        """Where this band lies in the fields of a wider one, or of the whole grid."""
+        first = (self.rows or range(1)).start - (wider.rows or range(1)).start
+        return slice(first, first + self.shape[0])
+
     def cell_at(self, longitude: float, latitude: float) -> tuple[int, int] | None:
         """(y, x) of the cell that holds a place, or None outside the grid."""
         x = int(np.searchsorted(self.longitude_edges, longitude, side="right")) - 1
         y = int(np.searchsorted(self.latitude_edges, latitude, side="right")) - 1
-        return (y, x) if 0 <= x < self.nx and 0 <= y < self.ny else None
+        return (y, x) if 0 <= x < self.nx and 0 <= y < self.shape[0] else None
 
     @property
     def _equator_step_m(self) -> float:

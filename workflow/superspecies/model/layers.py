@@ -1,13 +1,14 @@
 """LOTOS-EUROS's five layers, over flat ground, and the air that flows between their cells."""
 
+import copy
 import math
+from typing import Self
 
 import numpy as np
 
 from superspecies.kernels.layout import Array
 from superspecies.model.grid import Grid
 from superspecies.model.weather.fields import WeatherAloft
-from superspecies.transport.flow import Flow, steps_needed
 
 LAYERS = 5
 SURFACE_LAYER_M = 25.0
@@ -38,6 +39,11 @@ class Layers:
         self.middle_m = (self.edges_m[1:] + self.edges_m[:-1]) / 2
         self.density_kg_m3 = self.air_kg_m2 / np.diff(self.edges_m, axis=0)
 
+    def in_rows(self, rows: slice) -> Self:
+        part = copy.copy(self)
+        vars(part).update({name: field[:, rows] for name, field in vars(self).items()})
+        return part
+
 
 def _either_side(field: Array, axis: int) -> tuple[Array, Array]:
     """A field on the two sides of every face, with the edge cells repeated beyond the domain."""
@@ -53,9 +59,8 @@ def _horizontal_flux_kg_m_s(layers: Layers, wind_m_s: Array, axis: int) -> Array
     return air_kg_m2 * np.add(*_either_side(wind_m_s, axis)) / 2
 
 
-def hourly_flow(grid: Grid, layers: Layers, aloft: WeatherAloft) -> tuple[Flow, int]:
-    """The flow of one step, in kg, and the even number of such steps that makes an hour."""
-    air = layers.air_kg_m2 * grid.area_m2
+def hourly_fluxes_kg(grid: Grid, layers: Layers, aloft: WeatherAloft) -> list[Array]:
+    """The air crossing each x, y and z face in an hour. The top face closes continuity."""
     flux_x = _horizontal_flux_kg_m_s(layers, aloft.eastward_wind_m_s, axis=2)
     flux_y = _horizontal_flux_kg_m_s(layers, aloft.northward_wind_m_s, axis=1)
     flux_x *= HOUR_S * grid.x_face_length_m
@@ -64,6 +69,9 @@ def hourly_flow(grid: Grid, layers: Layers, aloft: WeatherAloft) -> tuple[Flow, 
     flux_z = np.zeros((LAYERS + 1, *grid.shape))
     for z in range(LAYERS):
         flux_z[z + 1] = flux_z[z] - divergence[z]
-    steps = 2 * (math.floor(steps_needed(air, flux_x, flux_y, flux_z) * (1 + 1e-9) / 2) + 1)
-    steps = max(steps, round(HOUR_S / LONGEST_STEP_S))
-    return Flow(air, flux_x / steps, flux_y / steps, flux_z / steps), steps
+    return [flux_x, flux_y, flux_z]
+
+
+def steps_per_hour(courant: float) -> int:
+    """Above the hour's Courant number, and even, so that the operators can run forth and back."""
+    return max(2 * (math.floor(courant * (1 + 1e-9) / 2) + 1), round(HOUR_S / LONGEST_STEP_S))

@@ -8,7 +8,7 @@ import numpy as np
 from superspecies.codecs.protocol import TileCodec
 from superspecies.errors import InputError
 from superspecies.kernels.layout import LANES, Array, aligned_zeros, whole_vectors
-from superspecies.model.budget import TERMS, budget_columns, class_masses_kg
+from superspecies.model.budget import TERMS, budget_columns, class_masses_ug
 from superspecies.model.carrier import BLOCKS_PER_CHUNK, Carrier
 from superspecies.model.columns import OPERATORS, operators_after, run_operators
 from superspecies.model.forcing import Forcing
@@ -16,6 +16,7 @@ from superspecies.model.layers import LAYERS
 from superspecies.model.mechanism import load_mechanism
 from superspecies.model.scenario import Scenario
 from superspecies.model.tiling import tiled, untiled
+from superspecies.transport.ranks import Ranks
 
 
 @dataclass
@@ -32,15 +33,15 @@ class UnphysicalStateError(InputError):
 
 
 class Simulation:
-    """A run from clean air. Without a codec it is the control."""
+    """A run from clean air. Without a codec it is the control. Fields are this rank's band."""
 
     def __init__(
-        self, scenario: Scenario, codec: TileCodec | None = None, threads: int = 1
+        self, scenario: Scenario, codec: TileCodec | None = None, ranks: Ranks | None = None
     ) -> None:
-        self.scenario, self.mechanism = scenario, load_mechanism()
-        self.forcing = Forcing(scenario, self.mechanism)
-        self._carrier = Carrier(scenario.grid.shape, self.mechanism, codec, threads)
-        ny, nx = scenario.grid.shape
+        self.scenario, self.mechanism, self.ranks = scenario, load_mechanism(), ranks or Ranks()
+        self.forcing = Forcing(scenario, self.mechanism, self.ranks)
+        self._carrier = Carrier(self.forcing, codec, self.ranks)
+        ny, nx = self.forcing.band.shape
         tile = (LAYERS, len(self.mechanism.species), LANES)
         self._chunk = aligned_zeros(BLOCKS_PER_CHUNK, *tile)
         ledgers = aligned_zeros(ny, len(self.mechanism.tracers.classes), TERMS, LANES)
@@ -90,6 +91,7 @@ class Simulation:
             return
         block, z, row, lane = where = np.argwhere(~((x >= 0) & (x < np.inf)))[0]
         y, i = divmod(first_block + block, whole_vectors(self.scenario.grid.nx))
+        y += self.forcing.band.rows_in(self.scenario.grid).start
         raise UnphysicalStateError(
             f"{self.mechanism.species[row]} is {x[*where]} in cell (z, y, x) = "
             f"({z}, {y}, {i * LANES + lane}) in the hour from {self.time:%Y-%m-%d %H:%M}, {when}"
@@ -98,14 +100,16 @@ class Simulation:
     def mixing_ratios_ug_kg(self, layers: slice = slice(None)) -> Array:
         """The VBS tracers, (tracer, z, y, x)."""
         tiles = self.state.q[:, layers, : len(self.mechanism.tracers)]
-        return untiled(tiles, *self.scenario.grid.shape)
+        return untiled(tiles, *self.forcing.band.shape)
 
     def surface_ug_m3(self) -> Array:
         """The VBS tracers in the surface layer, (tracer, y, x)."""
         return self.mixing_ratios_ug_kg(slice(1))[:, 0] * self.conditions.layers.density_kg_m3[0]
 
     def budget(self) -> dict[str, Array]:
-        air_kg = self.conditions.layers.air_kg_m2 * self.scenario.grid.area_m2
-        tiles = tiled([air_kg], repeat_edge=False)
-        final_kg = class_masses_kg(self.state.q, tiles, self.mechanism.spans)
-        return budget_columns(self.state.ledgers, final_kg)
+        """Of the whole domain. Rows are summed in one order, however many ranks hold them."""
+        band = self.forcing.band
+        air_kg = tiled([self.conditions.layers.air_kg_m2 * band.area_m2], repeat_edge=False)
+        final_ug = class_masses_ug(self.state.q, air_kg, self.mechanism.spans, band.shape[0])
+        parts = (self.ranks.everyone(own) for own in (self.state.ledgers, final_ug))
+        return budget_columns(*map(np.concatenate, parts))

@@ -39,6 +39,11 @@ def tiled(fields: Sequence[Array] | Array, repeat_edge: bool = True) -> Array:
     return tiles
 
 
+def flat_tiles(tiles: Array) -> Array:
+    """Blocks and layers along one axis, as codecs take them."""
+    return tiles.reshape(-1, *tiles.shape[2:])
+
+
 def untiled(tiles: Array, ny: int, nx: int) -> Array:
     """The rows of tiles as fields, (row, z, y, x)."""
     _, nz, count, _ = tiles.shape

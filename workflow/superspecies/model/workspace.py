@@ -27,4 +27,6 @@ def claimed_workspace(folder: Path, key: object) -> Iterator[Path]:
         workspace = folder / f"run-{name}"
         for stale in set(folder.glob("run-*")) - {workspace}:
             shutil.rmtree(stale)
+        for leftover in list(workspace.rglob(".partial-*")):
+            shutil.rmtree(leftover)
         yield workspace

@@ -19,6 +19,7 @@ from superspecies.study.memory import require_memory
 from superspecies.study.plan import REAL_SOURCE, Plan
 from superspecies.study.spelling import respelt
 from superspecies.tracers.loading import load_tracers
+from superspecies.transport.ranks import require_wide_bands
 
 _NEVER = "9999"  # later than any time in ISO form
 
@@ -172,6 +173,8 @@ def check_run(plan: Plan, name: str, memory_limit_mb: int | None) -> None:
     for number, fire in enumerate(scenario["extra_fires"]):
         with _key("scenarios", name, "extra_fires", number):
             _check_fire(fire, scenario)
+    with _key("ranks"):
+        require_wide_bands(scenario["grid"]["ny"], plan.ranks(name))
     if memory_limit_mb is not None:
         with _key("grids", plan.config["scenarios"][name]["grid"]):
             every_bin = plan.bins_from(name, coupled=False) != "never"

@@ -37,6 +37,9 @@ class Plan:
     def _inherited(self, scenario: str, key: str) -> object:
         return self.config["scenarios"][scenario].get(key, self.config[key])
 
+    def ranks(self, scenario: str) -> int:
+        return self.config["scenarios"][scenario].get("ranks", self.config["ranks"])
+
     def periods(self, scenario: str) -> dict[str, str]:
         """When the run starts, training starts, testing starts and the run ends."""
         own = self.config["scenarios"][scenario]

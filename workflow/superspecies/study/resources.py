@@ -5,13 +5,16 @@ import math
 from superspecies.study.memory import run_memory_mb
 
 
-def run_resources(scenario: dict, every_bin: bool = True) -> dict[str, int]:
+def run_resources(scenario: dict, every_bin: bool = True, ranks: int = 1) -> dict[str, int]:
     """For a simulation."""
     grid = scenario["grid"]
     columns = grid["nx"] * grid["ny"]
-    steps_per_hour = 2 + 2.5 * grid["nx"] / (grid["east"] - grid["west"])
+    steps_per_hour = 6 + 1.5 * grid["nx"] / (grid["east"] - grid["west"])
     seconds = scenario["hours"] * steps_per_hour * columns * 5e-6
-    return {"mem_mb": run_memory_mb(grid, every_bin), "runtime": 10 + math.ceil(seconds / 60)}
+    return {
+        "mem_mb": run_memory_mb(grid, every_bin, ranks),
+        "runtime": 10 + math.ceil(seconds / 60),
+    }
 
 
 def fit_resources(scenario: dict | None) -> dict[str, int]:

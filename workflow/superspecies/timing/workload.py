@@ -12,7 +12,7 @@ from superspecies.model.carrier import BLOCKS_PER_CHUNK, ambient_tiles
 from superspecies.model.forcing import Forcing
 from superspecies.model.scenario import Scenario
 from superspecies.model.simulation import Simulation
-from superspecies.model.tiling import move_tiles, tiled
+from superspecies.model.tiling import flat_tiles, move_tiles, tiled
 from superspecies.transport.advection import Advector
 
 Step = Callable[[], object]
@@ -69,8 +69,8 @@ class Workload:
         for first in range(0, len(state), BLOCKS_PER_CHUNK):
             x = state[first : first + BLOCKS_PER_CHUNK]
             h, tiles = codes[: len(x)], slice(first * layers, (first + len(x)) * layers)
-            flat = (array.reshape(-1, *array.shape[2:]) for array in (x, h))
-            chunks.append((first, h, *flat, Ambient(*(field[tiles] for field in ambient))))
+            around = Ambient(*(field[tiles] for field in ambient))
+            chunks.append((first, h, flat_tiles(x), flat_tiles(h), around))
 
         def between_steps(decompress: bool = True) -> None:
             for first, blocks, x, h, around in chunks:

@@ -5,16 +5,14 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 from numpy.typing import ArrayLike
 
 from superspecies.errors import InputError
 from superspecies.kernels.compiling import kernel
 from superspecies.kernels.layout import LANES, Array, aligned_zeros, padded
 from superspecies.transport.flow import Flow
-from superspecies.transport.sweeps import Scratch, sweep_rows, sweep_slabs
-
-# Few tracers are swept several lines at a time, which hides the wait for the carried flux.
-_VALUES_PER_BUNDLE = 128
+from superspecies.transport.sweeps import EDGE_ROWS, new_scratch, new_slabs, sweep_rows, sweep_slabs
 
 
 class Advected(NamedTuple):
@@ -33,43 +31,32 @@ def _count_not_finite(values: Array) -> int:
 class Advector:
     """Working memory for repeated steps on C-ordered arrays of one shape, of 8 tracers or more."""
 
-    def __init__(self, shape: tuple[int, ...], inflow: ArrayLike = 0.0, threads: int = 1):
+    def __init__(self, shape: tuple[int, ...], inflow: Array | float = 0.0, threads: int = 1):
         self.shape = shape
-        nz, ny, nx, tracers = shape
-        lines, width = max(1, _VALUES_PER_BUNDLE // padded(tracers)), padded(tracers)
-        ghost = aligned_zeros(lines, width)
-        ghost[:, :tracers] = inflow
-        self._scratch = [
-            Scratch(
-                row_copy=aligned_zeros(nx, lines, width),
-                slab=aligned_zeros(nz, ny, lines, width),
-                parked=aligned_zeros(max(nz, ny, nx), lines, width),
-                carried=aligned_zeros(1, lines, width),
-                ghost=ghost,
-                dense_ghost=ghost[:, :tracers].copy(),
-            )
-            for _ in range(threads)
-        ]
+        self._memory = [(new_slabs(shape, 1), new_scratch(shape, inflow)) for _ in range(threads)]
 
     def step(self, q: Array, flow: Flow) -> Array:
         """Advect `q` in place along x, y and z. Returns each tracer's net outflow."""
         if q.shape != self.shape or flow.air[0].shape != self.shape[:3]:
             raise InputError(f"q is shaped {q.shape} but air is shaped {flow.air[0].shape}")
         _, ny, nx, tracers = self.shape
-        flux_x, flux_y, flux_z = flow.fluxes
-        # Each line books its own outflow, so the sum does not depend on the number of threads.
-        outflow = np.zeros((1, ny + nx, padded(tracers)))
-        self._share(sweep_rows, ny, q, flow.air[0], flux_x, outflow[:, :ny])
-        self._share(sweep_slabs, nx, q, tuple(flow.air[:3]), flux_y, flux_z, outflow[:, ny:])
+        # Each row and column books its own outflow, so the sum is the same for any threads.
+        outflow = np.zeros((ny + nx, padded(tracers)))
+        by_column = as_strided(outflow[ny:], (ny + EDGE_ROWS, nx, tracers), (0, *outflow.strides))
+        shared = q, tuple(flow.air[:3]), tuple(flow.fluxes[1:]), by_column, (0, ny), (True, True)
+
+        def along_x(thread: int, span: range) -> None:
+            scratch = self._memory[thread][1]
+            sweep_rows(q, flow.air[0], flow.fluxes[0], outflow, scratch, span.start, span.stop)
+
+        def along_y_and_z(thread: int, span: range) -> None:
+            sweep_slabs(*shared, *self._memory[thread], span.start, span.stop)
+
+        _in_parallel(along_x, ny, len(self._memory))
+        _in_parallel(along_y_and_z, nx, len(self._memory))
         # The last vector holds the last 8 tracers, whatever their number.
-        slots = outflow[0].sum(axis=0)
+        slots = outflow.sum(axis=0)
         return np.concatenate([slots[: tracers - LANES], slots[-LANES:]])
-
-    def _share(self, sweep: Callable[..., None], count: int, *arrays: object) -> None:
-        def run(part: int, span: range) -> None:
-            sweep(*arrays, self._scratch[part], span.start, span.stop)
-
-        _in_parallel(run, count, len(self._scratch))
 
 
 def _in_parallel(work: Callable[[int, range], object], count: int, threads: int) -> list:

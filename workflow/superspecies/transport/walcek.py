@@ -102,7 +102,7 @@ def _flow_through(
         far_ahead = load(_old_cell(bundle, cell + 2 * step) + shift + offset)
 
         # A neighbour is an extreme unless the slopes on its two sides agree. Where it equals this
-        # cell the test is void, but so is its outcome: one of the clips below then fixes the result.
+        # cell the test is void, but then one of the clips below fixes the result anyway.
         turns_behind = times_sign(behind - far_behind, here - behind) <= 0.0
         turns_ahead = times_sign(far_ahead - ahead, ahead - here) <= limit_ahead
         slope = where(turns_ahead, before_extreme, where(turns_behind, after_extreme, plain))
@@ -145,7 +145,7 @@ def _drain(bundle: Bundle, cell: int, line: int, air_out: float) -> None:
 
 
 @inlined
-def advance(bundle: Bundle, start: int, stop: int, step: int) -> bool:
+def _advance(bundle: Bundle, start: int, stop: int, step: int) -> bool:
     """Pass over cells `start`, `start + step`, ... short of `stop`, upward (+1) first.
 
     `carried` holds the tracer entering `start`, and is left holding what leaves the last cell,
@@ -173,7 +173,7 @@ def advance(bundle: Bundle, start: int, stop: int, step: int) -> bool:
 
 
 @inlined
-def enter(bundle: Bundle, face: int, step: int, outflow: Plane) -> None:
+def _enter(bundle: Bundle, face: int, step: int, outflow: Plane) -> None:
     """Start a pass at the domain's edge, and book what blows in."""
     for line in range(bundle.lines):
         air_in = step * scalar_at(address(bundle.flux, face, line))
@@ -188,23 +188,34 @@ def enter(bundle: Bundle, face: int, step: int, outflow: Plane) -> None:
 
 
 @inlined
-def leave(bundle: Bundle, face: int, step: int, outflow: Plane) -> None:
+def _leave(bundle: Bundle, face: int, step: int, outflow: Plane) -> None:
     """End a pass at the domain's edge, and book what blows out."""
     for line in range(bundle.lines):
         if step * scalar_at(address(bundle.flux, face, line)) > 0:
             for slot in range(0, bundle.tracer_bytes, VECTOR_BYTES):
-                total = address(outflow, 0, line) + slot
+                total = address(outflow, 1, line) + slot
                 store(total, load(total) + load(address(bundle.carried, 0, line) + slot))
 
 
 @subroutine
+def run_pass(bundle: Bundle, first: int, last: int, step: int, outflow: Plane) -> bool:
+    """One pass over cells `first` to `last`, which are a whole line or one process's share of it.
+
+    Where these reach the domain's edge, each line's net loss is added to `outflow`: to its cell 0
+    at the start of the pass and to its cell 1 at the end. Returns whether any wind opposed it.
+    """
+    start_face, end_face = (first, last) if step > 0 else (last, first)
+    if start_face == 0 or start_face == bundle.cells:
+        _enter(bundle, start_face, step, outflow)
+    shift = 0 if step > 0 else -1
+    opposed = _advance(bundle, start_face + shift, end_face + shift, step)
+    if end_face == 0 or end_face == bundle.cells:
+        _leave(bundle, end_face, step, outflow)
+    return opposed
+
+
+@inlined
 def sweep(bundle: Bundle, outflow: Plane) -> None:
-    """Advect whole lines, adding each line's net loss through its two ends to `outflow`."""
-    for step in (1, -1):
-        first, last = (0, bundle.cells) if step > 0 else (bundle.cells, 0)
-        start, stop = (0, bundle.cells) if step > 0 else (bundle.cells - 1, -1)
-        enter(bundle, first, step, outflow)
-        opposed = advance(bundle, start, stop, step)
-        leave(bundle, last, step, outflow)
-        if not opposed:
-            break
+    """Advect whole lines."""
+    if run_pass(bundle, 0, bundle.cells, 1, outflow):
+        run_pass(bundle, 0, bundle.cells, -1, outflow)

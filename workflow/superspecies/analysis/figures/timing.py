@@ -18,13 +18,18 @@ def _bars(axes: Axes, cases: pd.DataFrame) -> None:
         axes.bar(place, row.advection_ms, color=colour)
         if row.case not in _PLAIN:
             codec_ms = row.total_ms - row.advection_ms
-            style = {"facecolor": "white", "edgecolor": colour, "hatch": "////", "linewidth": 0}
+            style: dict = {
+                "facecolor": "white",
+                "edgecolor": colour,
+                "hatch": "////",
+                "linewidth": 0,
+            }
             axes.bar(place, codec_ms, bottom=row.advection_ms, **style)
         axes.vlines(place, row.total_min_ms, row.total_max_ms, color="black")
         share = f"{100 * row.total_ms / full_ms:.0f}%"
         if row.case not in _PLAIN:
             share = f"{100 * row.advection_ms / full_ms:.0f}% → {share}"
-        offset = {"xytext": (0, 2), "textcoords": "offset points"}
+        offset: dict = {"xytext": (0, 2), "textcoords": "offset points"}
         axes.annotate(share, (place, row.total_max_ms), ha="center", fontsize=7, **offset)
     axes.set_xticks(range(len(labels)), labels)
     axes.margins(y=0.12)

@@ -2,6 +2,7 @@
 
 import json
 from argparse import ArgumentParser, Namespace
+from contextlib import ExitStack
 from datetime import datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -13,6 +14,7 @@ from superspecies.model.scenario import Scenario
 from superspecies.model.simulation import Simulation
 from superspecies.model.workspace import claimed_workspace
 from superspecies.study.memory import memory_limit_mb, require_memory
+from superspecies.transport.ranks import launched_ranks
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,25 +22,29 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--bins-from", required=True, help="first day to store whole, or 'never'")
     parser.add_argument("--checkpoints", required=True, type=Path, help="this run's own folder")
     parser.add_argument("--checkpoint-seconds", type=float, default=60.0)
+    parser.add_argument("--ranks", type=int, default=1, help="how many MPI ranks were launched")
     parser.add_argument("-o", "--output", required=True, type=Path)
 
 
 def simulate(arguments: Namespace, codec: TileCodec | None, label: str, identity: str) -> None:
     """`identity` stands for the code and the codec: a checkpoint is used only if all agree."""
     never = arguments.bins_from == "never"
-    require_memory(arguments.scenario["grid"], not never, memory_limit_mb())
+    require_memory(arguments.scenario["grid"], not never, memory_limit_mb(), arguments.ranks)
     scenario = Scenario.from_settings(arguments.scenario)
     weather = [Path(name).stat() for name in scenario.weather_files]
     key = [
         arguments.scenario,
         arguments.bins_from,
+        arguments.ranks,
         identity,
         [version(library) for library in ("numba", "numpy", "scipy")],
         [(s.st_size, s.st_mtime) for s in weather],
     ]
-    with claimed_workspace(arguments.checkpoints, key) as workspace:
+    with launched_ranks(arguments.ranks) as ranks, ExitStack() as held:
+        claim = claimed_workspace(arguments.checkpoints, key)
+        workspace = ranks.everyone(held.enter_context(claim) if ranks.rank == 0 else Path())[0]
         run_simulation(
-            lambda: Simulation(scenario, codec),
+            lambda: Simulation(scenario, codec, ranks),
             arguments.output,
             workspace,
             bins_from=None if never else datetime.fromisoformat(arguments.bins_from).date(),

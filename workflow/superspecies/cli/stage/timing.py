@@ -36,7 +36,7 @@ def run(arguments: Namespace) -> None:
         arguments.table,
         "Timings",
         "Milliseconds per advection step on synthetic fields, as the median and range of "
-        f"{settings['repeats']} repeats, without compile time. `total` includes the codec.",
+        f"{settings['repeats']} repeats, without compile time. Totals include the codec.",
     )
     write_caption(
         arguments.fit,

@@ -7,7 +7,7 @@ import pandas as pd
 
 from superspecies.analysis.captions import write_caption
 from superspecies.analysis.figures.timing import timing_figure
-from superspecies.analysis.paper import paper_numbers
+from superspecies.analysis.paper import paper_value
 from superspecies.analysis.style import save_figure
 
 
@@ -23,13 +23,14 @@ def run(arguments: Namespace) -> None:
     provenance = f"Synthetic fields; one thread of {timings['hardware'][0]}"
     figure = timing_figure(timings, pd.read_csv(arguments.fit))
     save_figure(figure, arguments.output, provenance, arguments.dpi)
-    coarse, highres = (100 / paper_numbers()["timing"][g]["speedup"] for g in ("coarse", "highres"))
+    coarse, highres = (paper_value("timing", g, "percent_of_vbs") for g in ("coarse", "highres"))
     write_caption(
         arguments.output,
         "Figure 8. The cost of advection",
         "Top: a host's background tracers alone, with the VBS tracers, and with superspecies in "
         "their place. Hatching is the codec's own cost; percentages are of the VBS case, for "
-        "advection alone and then with the codec. The paper times advection alone, and finds about "
+        "advection alone and then with the codec. The paper times advection alone, and finds "
         f"{coarse:.0f}% on its coarse grid and {highres:.0f}% on its fine one. Bottom: advection "
-        f"against tracer count. Medians and ranges of {timings['repeats'][0]} repeats. {provenance}.",
+        f"against tracer count. Medians and ranges of {timings['repeats'][0]} repeats. "
+        f"{provenance}.",
     )
