@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from scalar_walcek import advect_by_tracer
 
+from scalar_walcek import advect_by_tracer
 from superspecies import advect
 from superspecies.transport.flow import Flow, steps_needed
 
