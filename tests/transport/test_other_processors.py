@@ -23,7 +23,8 @@ expected = np.moveaxis(q, -1, 0).copy()
 advect_by_tracer(expected, air, *fluxes)
 advect(q, air, *fluxes)
 np.testing.assert_allclose(np.moveaxis(q, -1, 0), expected, atol=1e-13)
-print(*(run_pass.inspect_asm() if sys.argv[1] == "assembly" else run_pass.inspect_llvm()).values())
+inspect = run_pass.inspect_asm if sys.argv[1] == "assembly" else run_pass.inspect_llvm
+print(inspect(run_pass.signatures[0]))
 """
 
 

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from superspecies.kernels.compiling import inlined, kernel
 from superspecies.kernels.layout import VECTOR_BYTES, Array, aligned_zeros, padded
 from superspecies.transport.walcek import Bundle, Plane, address, load, run_pass, store, sweep
@@ -52,10 +54,16 @@ def new_slabs(shape: tuple[int, ...], bundles: int) -> Slabs:
 
 
 @inlined
+def _start(array: Array) -> int:
+    # Signed, because numba turns a choice between signed and unsigned addresses into a float.
+    return np.int64(array.ctypes.data)  # type: ignore[return-value]
+
+
+@inlined
 def _plane(array: Array, along: int, across: int, z: int, y: int, x: int) -> Plane:
     strides = array.strides
-    origin = array.ctypes.data + z * strides[Z] + y * strides[Y] + x * strides[X]
-    return Plane(int(origin), strides[along], strides[across])
+    origin = _start(array) + z * strides[Z] + y * strides[Y] + x * strides[X]
+    return Plane(origin, strides[along], strides[across])
 
 
 @inlined
@@ -94,7 +102,7 @@ def sweep_rows(
                 8 * tracers,
                 copy,
                 cells,
-                int(scratch.ghost.ctypes.data),
+                _start(scratch.ghost),
                 row_air,
                 row_air,
                 _plane(flux_x, X, Y, z, y, 0),
@@ -136,7 +144,7 @@ def sweep_slabs(
                 8 * tracers,
                 _plane(q, Y, X, z, 0, x),
                 _lines(slabs.swept[slab, z]),
-                int(scratch.dense_ghost.ctypes.data),
+                _start(scratch.dense_ghost),
                 _plane(air[1], Y, X, z, 0, x),
                 _plane(air[0], Y, X, z, 0, x),
                 _plane(fluxes[0], Y, X, z, 0, x),
@@ -144,9 +152,9 @@ def sweep_slabs(
                 _lines(slabs.parked[slab, z]),
                 _plane(q, Y, X, z + 1, 0, x) if z + 1 < nz else _plane(q, Y, X, 0, 0, x + width),
             )
-            opposed = run_pass(bundle, *rows, 1, _lines(outflow, ny, x)) if upward else True
+            opposed = run_pass(bundle, rows[0], rows[1], 1, _lines(outflow, ny, x)) if upward else True
             if rest and opposed:
-                run_pass(bundle, *rows, -1, _lines(outflow, ny + 2, x))
+                run_pass(bundle, rows[0], rows[1], -1, _lines(outflow, ny + 2, x))
         for y in range(rows[0], rows[1] if rest else 0):
             bundle = Bundle(
                 nz,
@@ -154,7 +162,7 @@ def sweep_slabs(
                 8 * tracers,
                 _plane(slabs.swept[slab], Z, X, 0, y, 0),
                 _plane(q, Z, X, 0, y, x),
-                int(scratch.ghost.ctypes.data),
+                _start(scratch.ghost),
                 _plane(air[2], Z, X, 0, y, x),
                 _plane(air[0], Z, X, 0, y, x),
                 _plane(fluxes[1], Z, X, 0, y, x),

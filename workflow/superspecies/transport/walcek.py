@@ -8,6 +8,8 @@ cells whose wind blows its way. Both are this one routine, so neither direction 
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from superspecies.kernels.compiling import inlined, subroutine
 from superspecies.kernels.lanes import (
     Lanes,
@@ -217,5 +219,6 @@ def run_pass(bundle: Bundle, first: int, last: int, step: int, outflow: Plane) -
 @inlined
 def sweep(bundle: Bundle, outflow: Plane) -> None:
     """Advect whole lines."""
-    if run_pass(bundle, 0, bundle.cells, 1, outflow):
-        run_pass(bundle, 0, bundle.cells, -1, outflow)
+    first = np.int64(0)  # a literal would have the passes compiled a second time
+    if run_pass(bundle, first, bundle.cells, 1, outflow):
+        run_pass(bundle, first, bundle.cells, -1, outflow)
