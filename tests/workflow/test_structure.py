@@ -18,7 +18,7 @@ MAY_USE = {
     "archive": ("tracers",),
     "codecs": ("tracers", "archive.datasets"),
     "model": ("tracers", "transport", "geography", "archive", "codecs.protocol"),
-    "study": ("tracers", "geography", "archive", "codecs.names", "model"),
+    "study": ("tracers", "transport", "geography", "archive", "codecs.names", "model"),
     "analysis": (
         *("tracers", "transport", "geography", "archive", "codecs", "study.plan"),
         "model.mechanism",  # its data file, which Figure 1 draws
