@@ -78,8 +78,6 @@ def test_a_misspelt_or_impossible_value_is_refused_by_its_key(plan_with, entry, 
         "periods: {test_hours: 96.0}",
         "periods: {test_hours: 096}",
         "periods: {test_hours: '96'}",
-        "fit: {nmf: {samples: 5e3, tol: 1e-4}}",
-        "fit: {nmf: {samples: 5_000, tol: 1d-4}}",
         "partitioning: Equilibrium",
         "source: null",
         "weather_files: ",
@@ -91,6 +89,12 @@ def test_a_misspelt_or_impossible_value_is_refused_by_its_key(plan_with, entry, 
 )
 def test_other_spellings_of_the_defaults_change_nothing(plan_with, entry):
     assert repr(plan_with(entry)) == repr(plan_with("name: demo"))
+
+
+@pytest.mark.parametrize("spelling", ["samples: 5e3, tol: 1e-4", "samples: 5_000, tol: 1d-4"])
+def test_numbers_in_other_notations(plan_with, spelling):
+    settings = plan_with(f"fit: {{nmf: {{{spelling}}}}}").fit_settings("nmf-phase")
+    assert (repr(settings["samples"]), settings["tol"]) == ("5000", 0.0001)
 
 
 def test_a_number_can_be_a_name(plan_with):
