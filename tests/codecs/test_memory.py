@@ -15,8 +15,8 @@ def groups_per_class(codec):
 def test_spreading_then_summing_is_the_identity(name, gaps):
     """W·B = I."""
     codec = fitted(name, gaps=gaps)
-    sums = np.eye(codec.advected_)[codec.slot_group_]
-    np.testing.assert_allclose(codec.spread_ @ sums, np.eye(codec.advected_), atol=1e-6)
+    sums = np.eye(len(codec.spread_))[codec.slot_group_]
+    np.testing.assert_allclose(codec.spread_ @ sums, np.eye(len(codec.spread_)), atol=1e-6)
 
 
 def test_superspecies_are_sums_of_adjacent_bins_of_one_class():
@@ -50,7 +50,7 @@ def test_spare_superspecies_go_to_the_class_whose_composition_varies():
 
 
 def test_budget_sharing_finds_the_optimum_that_greed_misses():
-    assert share_budget([[20, 10, 9, 0], [20, 10, 7, 6]], 6) == [4, 2]
+    assert share_budget([[20, 10, 9, 0], [20, 10, 7, 6]], [[1, 2, 3, 4]] * 2, 6) == [4, 2]
 
 
 def test_memory_beats_the_same_codec_without_it():
@@ -67,3 +67,16 @@ def test_lumped_scales_what_the_cell_held():
         7 * codec.transform(before), previous=before, outflow_fraction=1
     )
     np.testing.assert_allclose(after, 7 * before, rtol=1e-12)
+
+
+def test_the_phase_variant_rebuilds_the_same_bin_totals_and_the_true_phases():
+    plain, by_phase = fitted("memory-8"), fitted("memory-phase-16")
+    before = smooth_field(SETS["vbs"], seed=3)
+    truth = 0.8 * before + 0.2 * np.roll(before, 1, axis=2)
+    bins, phases = (
+        codec.inverse_transform(codec.transform(truth), previous=before, outflow_fraction=0.2)
+        for codec in (plain, by_phase)
+    )
+    totals = [values[..., :29] + values[..., 29:] for values in (bins, phases)]
+    np.testing.assert_allclose(*totals, rtol=1e-11, atol=1e-14)
+    np.testing.assert_allclose(by_phase.transform(phases), by_phase.transform(truth), rtol=1e-14)

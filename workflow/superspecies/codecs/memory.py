@@ -20,6 +20,8 @@ from superspecies.kernels.lanes import GANG
 from superspecies.kernels.layout import LANES, Array, Indices, aligned_zeros
 from superspecies.tracers.tracer_set import ABSENT, TracerSet
 
+USUAL_GROUPS = 2  # per class
+
 
 class Memory(Codec):
     """Conserves each class's mass. `persistence` is λ, the weight of the cell's own composition in
@@ -30,11 +32,9 @@ class Memory(Codec):
     remembers = True
     greatest_scale: ClassVar[float] = 2.0
     stored: ClassVar = Codec.stored | {
-        "slot_group_": (
-            ("slot",),
-            "the superspecies to which each bin, or phase of a bin, is added",
-        ),
-        "spread_": (("superspecies", "slot"), "matrix W, which spreads fresh mass over the slots"),
+        "group_part_": (("group",), "the part to which each group of adjacent bins belongs"),
+        "slot_group_": (("slot",), "the group to which each bin, or phase of a bin, is added"),
+        "spread_": (("group", "slot"), "matrix W, which spreads fresh mass over the slots"),
         "particle_fraction_": (("slot",), "the bin's mean share in the particle phase in training"),
     }
 
@@ -55,12 +55,15 @@ class Memory(Codec):
         pairs = self.tracers_.bin_tracers[self.tracers_.bin_class == part.class_number]
         return np.where(pairs[:, :1] == ABSENT, pairs[:, ::-1], pairs)
 
-    def _budget(self, sizes: list[int]) -> int:
+    def _codes_per_group(self, slots: Indices, slot_group: Indices) -> Indices:
+        return np.ones(slot_group.max() + 1, int)
+
+    def _budget(self, costs: list[list[int]]) -> int:
         if self.advected is None:
-            return sum(min(2, size) for size in sizes)
-        if self.advected < len(sizes):
+            return sum(cost[:USUAL_GROUPS][-1] for cost in costs)
+        if self.advected < (least := sum(cost[0] for cost in costs)):
             raise InputError(
-                f"{self.name} is too small: each of the {len(sizes)} parts needs a superspecies"
+                f"{self.name} is too small: each of the {least} parts needs a superspecies"
             )
         return self.advected
 
@@ -69,7 +72,8 @@ class Memory(Codec):
 
     def _learn(self, fields: Iterator[Array]) -> None:
         slots = [self._part_slots(part) for part in self.parts_]
-        budget = self._budget([len(own) for own in slots])
+        # Known before any data is read, so that too small a budget is refused at once.
+        self._budget([[self._codes_per_group(own, np.zeros(len(own), int))[0]] for own in slots])
         scatters = [np.zeros((len(own), len(own))) for own in slots]
         tracer_sums = np.zeros(self.n_features_in_)
         for values in fields:
@@ -83,11 +87,16 @@ class Memory(Codec):
 
         by_bin = particle_fractions(tracer_sums, self.tracers_)
         fractions = [by_bin[self.tracers_.tracer_bin[own[:, 0]]] for own in slots]
-        most = budget - len(slots) + 1
+        most = self.advected or USUAL_GROUPS
         options = [best_groupings(g, f, most) for g, f in zip(scatters, fractions, strict=True)]
-        counts = share_budget([[error for error, *_ in part] for part in options], budget)
+        costs = [
+            [self._codes_per_group(own, groups).sum() for _, groups, _ in part]
+            for own, part in zip(slots, options, strict=True)
+        ]
+        errors = [[error for error, *_ in part] for part in options]
+        counts = share_budget(errors, costs, self._budget(costs))
 
-        self.code_part_ = np.repeat(np.arange(len(counts)), counts)
+        self.group_part_ = np.repeat(np.arange(len(counts)), counts)
         self.particle_fraction_ = np.concatenate(fractions)
         self.spread_ = np.zeros((sum(counts), len(self.particle_fraction_)))
         self.slot_group_ = np.zeros(len(self.particle_fraction_), int)
@@ -98,12 +107,19 @@ class Memory(Codec):
             self.slot_group_[own_slots] = first_group + groups
             self.spread_[first_group : first_group + count, own_slots] = spread
             first_group, first_slot = first_group + count, own_slots.stop
+        codes = self._codes_per_group(np.concatenate(slots), self.slot_group_)
+        self.code_part_ = np.repeat(self.group_part_, codes)
 
     def _prepare(self) -> None:
+        slots = np.concatenate([self._part_slots(part) for part in self.parts_])
+        codes = self._codes_per_group(slots, self.slot_group_)
+        first_code = codes.cumsum() - codes
         self.tables_ = MemoryTables(
-            np.concatenate([self._part_slots(part) for part in self.parts_]),
-            np.searchsorted(self.slot_group_, np.arange(self.advected_ + 1)),
-            np.searchsorted(self.code_part_, np.arange(len(self.parts_) + 1)),
+            slots,
+            self.tracers_.bin_tracers[self.tracers_.tracer_bin[slots[:, 0]]],
+            np.searchsorted(self.slot_group_, np.arange(len(codes) + 1)),
+            np.c_[first_code, np.where(codes > 1, first_code + 1, ABSENT)],
+            np.searchsorted(self.group_part_, np.arange(len(self.parts_) + 1)),
             np.ascontiguousarray(self.spread_),
             self.particle_fraction_,
             float(self.persistence),
@@ -119,28 +135,36 @@ class Memory(Codec):
 
 
 class MemoryPhase(Memory):
-    """Treats each phase of each class as a class of its own, and so conserves phase too."""
+    """Advects each group's gas and particle apart, and so conserves phase too.
+
+    The bins are still rebuilt from the two together, which varies far less than either.
+    """
 
     family = "memory-phase"
     guarantees = Guarantees(True, True, True, True)
-    by_phase = True
+
+    def _codes_per_group(self, slots: Indices, slot_group: Indices) -> Indices:
+        present = self.tracers_.bin_tracers[self.tracers_.tracer_bin[slots[:, 0]]] != ABSENT
+        return np.array([present[slot_group == g].any(axis=0).sum() for g in np.unique(slot_group)])
 
 
-class Lumped(MemoryPhase):
+class Lumped(Memory):
     """One tracer per class and phase, split again as the cell was before (Liao et al. 2007).
 
     Only mass that reaches an empty cell needs a fit: it takes the training mean's composition.
     """
 
     family = "lumped"
+    guarantees = Guarantees(True, True, True, True)
+    by_phase = True
     greatest_scale = GREATEST_GROWTH
     persistence = 1.0
 
     def __init__(self, tracers: TracerSet | str = "lotos-euros", advected: int | None = None):
         Codec.__init__(self, tracers, advected)
 
-    def _budget(self, sizes: list[int]) -> int:
-        return len(sizes)
+    def _budget(self, costs: list[list[int]]) -> int:
+        return len(costs)
 
     def _scatter(self, totals: Array) -> Array:
         return np.diag(totals.sum(axis=(1, 2, 3)))

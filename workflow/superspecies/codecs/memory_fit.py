@@ -81,20 +81,21 @@ def _with_one_more(choices: set[tuple[int, ...]], places: range) -> set[tuple[in
     return {tuple(sorted((*cuts, new))) for cuts in choices for new in places if new not in cuts}
 
 
-def share_budget(errors: list[list[float]], budget: int) -> list[int]:
-    """The groups per part with the least summed error; `errors[p][g - 1]` is that of g groups.
+def share_budget(errors: list[list[float]], costs: list[list[int]], budget: int) -> list[int]:
+    """The groups per part that use most of the budget, with the least summed error.
 
+    With g groups, part p has the error `errors[p][g - 1]` and advects `costs[p][g - 1]` tracers.
     Every part gets two where the budget allows: with one, it cannot follow a change of season.
     """
-    pairs = [min(2, len(options)) for options in errors]
+    pairs = [min(2, len(options)) for options in costs]
+    allows_pairs = budget >= sum(cost[pair - 1] for cost, pair in zip(costs, pairs, strict=True))
     best: dict[int, tuple[float, list[int]]] = {0: (0.0, [])}
-    for options, pair in zip(errors, pairs, strict=True):
-        counts = range(pair, len(options) + 1) if budget >= sum(pairs) else range(1, pair + 1)
+    for options, cost, pair in zip(errors, costs, pairs, strict=True):
         extended: dict[int, tuple[float, list[int]]] = {}
         for used, (error, shares) in best.items():
-            for count in counts:
+            for count in range(pair, len(cost) + 1) if allows_pairs else range(1, pair + 1):
                 candidate = (error + options[count - 1], [*shares, count])
-                if used + count <= budget:
-                    extended[used + count] = min(extended.get(used + count, candidate), candidate)
+                if (total := used + cost[count - 1]) <= budget:
+                    extended[total] = min(extended.get(total, candidate), candidate)
         best = extended
     return best[max(best)][1]

@@ -152,7 +152,9 @@ def sweep_slabs(
                 _lines(slabs.parked[slab, z]),
                 _plane(q, Y, X, z + 1, 0, x) if z + 1 < nz else _plane(q, Y, X, 0, 0, x + width),
             )
-            opposed = run_pass(bundle, rows[0], rows[1], 1, _lines(outflow, ny, x)) if upward else True
+            opposed = (
+                run_pass(bundle, rows[0], rows[1], 1, _lines(outflow, ny, x)) if upward else True
+            )
             if rest and opposed:
                 run_pass(bundle, rows[0], rows[1], -1, _lines(outflow, ny + 2, x))
         for y in range(rows[0], rows[1] if rest else 0):

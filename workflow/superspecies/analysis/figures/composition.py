@@ -50,8 +50,8 @@ def memory_figure(codec: Memory) -> Captioned:
     tracers = codec.tracers_
     figure, grid = panels(len(codec.parts_), 4, 1.9)
     for number, (axes, part) in enumerate(zip(grid, codec.parts_, strict=True)):
-        slots = codec.code_part_[codec.slot_group_] == number
-        groups = np.flatnonzero(codec.code_part_ == number)
+        slots = codec.group_part_[codec.slot_group_] == number
+        groups = np.flatnonzero(codec.group_part_ == number)
         for group, colour in zip(groups, cycle(PALETTE)):
             own = np.flatnonzero(codec.slot_group_[slots] == group)
             axes.axvspan(own[0] - 0.47, own[-1] + 0.47, color=colour, alpha=0.15, linewidth=0)
@@ -61,11 +61,11 @@ def memory_figure(codec: Memory) -> Captioned:
         label_bins(axes, tracers, part.class_number)
     for axes in grid[::4]:
         axes.set_ylabel("W: share of fresh mass")
-    counts = zip(codec.parts_, np.bincount(codec.code_part_), strict=True)
+    counts = zip(codec.parts_, np.bincount(codec.group_part_), strict=True)
     return Captioned(
         figure,
         f"The groups of {codec.family}-{codec.advected_}",
-        "Each shaded band is one advected tracer: the sum of all tracers in those bins. The "
+        "Each shaded band is one group, advected as the sum of its bins. The "
         "line of the same colour is its row of W, which spreads the mass that a cell's own earlier "
         "composition does not account for. It sums to one within its band and to zero within each "
         f"other band. Groups per class: {', '.join(f'{part.name} {n}' for part, n in counts)}.",

@@ -15,7 +15,7 @@ from superspecies.codecs.base import Codec
 from superspecies.codecs.export.host import HostVariable
 from superspecies.codecs.linear import LEAST_SEEN, LinearCodec
 from superspecies.codecs.memory import Memory
-from superspecies.codecs.memory_kernels import GREATEST_GROWTH
+from superspecies.codecs.memory_kernels import GREATEST_GROWTH, LEAST_ESTIMATED
 from superspecies.errors import InputError
 
 DATA_FILES = "templates/*.jinja"
@@ -77,14 +77,19 @@ def _linear_tables(codec: LinearCodec) -> dict[str, Any]:
 
 
 def _memory_tables(codec: Memory) -> dict[str, Any]:
-    """`spread` holds each superspecies' row of W within its own part's block, padded."""
+    """`spread` holds each group's row of W within its own part's block, padded."""
     tables = codec.tables_
     slot_ends = tables.group_ends[tables.part_ends]
-    spread = np.zeros((codec.advected_, np.diff(slot_ends).max()))
-    for group, part in enumerate(codec.code_part_):
+    spread = np.zeros((len(tables.spread), np.diff(slot_ends).max()))
+    for group, part in enumerate(codec.group_part_):
         row = tables.spread[group, slot_ends[part] : slot_ends[part + 1]]
         spread[group, : len(row)] = row
-    return {"t": tables, "spread": spread, "greatest_growth": GREATEST_GROWTH}
+    return {
+        "t": tables,
+        "spread": spread,
+        "greatest_growth": GREATEST_GROWTH,
+        "least": LEAST_ESTIMATED,
+    }
 
 
 def exportable(codec: Codec) -> LinearCodec | Memory:
