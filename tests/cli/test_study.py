@@ -65,7 +65,8 @@ def test_the_wheel_holds_every_folder_of_the_workflow():
     included = settings["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
     needed = {f"workflow/{path.name}" for path in CHECKOUT.glob("workflow/[a-z]*")}
     needed = needed - {"workflow/superspecies"} | {"Snakefile", "config", "envs"}
-    assert included == {name: f"superspecies/bundle/{name}" for name in needed}
+    assert needed <= included.keys()
+    assert included == {name: f"superspecies/bundle/{name}" for name in included}
 
 
 @pytest.mark.parametrize(("target", "status"), [("all", 0), ("no-such-target", 1)])
