@@ -56,7 +56,8 @@ def run(arguments: Namespace) -> None:
     save_codec(codec, arguments.output)
     for note in archive.notes():
         print(f"note: {note}", file=sys.stderr)
+    basis = f"from {codec.n_samples_:,} {archive.origin} samples"
     print(
-        f"{codec.name}: {len(archive.tracers)} tracers in {codec.advected_} superspecies, from "
-        f"{codec.n_samples_:,} {archive.origin} samples; wrote {arguments.output}"
+        f"{codec.name}: {len(archive.tracers)} tracers in {codec.advected_} superspecies, "
+        f"{basis if codec.n_samples_ else 'with nothing to fit'}; wrote {arguments.output}"
     )
