@@ -173,3 +173,9 @@ def test_bad_input_is_named(spoil, message):
     spoil(arguments)
     with pytest.raises(ValueError, match=message):
         advect(**arguments)
+
+
+def test_the_callers_arithmetic_still_has_denormals_afterwards():
+    q, air, fluxes = random_case(5)
+    advect(q, air, *fluxes)
+    assert (np.array([1e-300]) * 1e-20 * 1e300)[0] > 0

@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from superspecies.codecs.base import Codec, Guarantees
+from superspecies.codecs.prefetching import prefetch_next_gang
 from superspecies.codecs.protocol import Ambient
 from superspecies.kernels.compiling import inlined, kernel
 from superspecies.kernels.lanes import GANG, Lanes, Rows, any_lane, gang_rows, gang_splat, where
@@ -72,6 +73,7 @@ def _decompress(codes: Array, tiles: Array, t: _Tables) -> None:
                     made += h[code] * t.code_mass[code]
                 scale = where(made > 0.0, mass / made, 0.0)
             for i in range(first, last):
+                prefetch_next_gang(tiles, tile, i, t.members.size)
                 value = gang_splat(0.0)
                 for code in range(first_code, last_code):
                     value += h[code] * t.decompression[i, code]

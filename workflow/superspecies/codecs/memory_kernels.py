@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from superspecies.codecs.prefetching import prefetch_next_gang
 from superspecies.kernels.compiling import inlined, kernel
 from superspecies.kernels.lanes import (
     GANG,
@@ -11,10 +12,9 @@ from superspecies.kernels.lanes import (
     gang_splat,
     maximum,
     minimum,
-    prefetch,
     where,
 )
-from superspecies.kernels.layout import VECTOR_BYTES, Array, Indices
+from superspecies.kernels.layout import Array, Indices
 
 GREATEST_GROWTH = 1e30
 LEAST_ESTIMATED = 1e-20  # of a mass; a smaller estimate cannot be scaled up to it safely
@@ -141,11 +141,9 @@ def decompress_groups(
 ) -> None:
     """`scratch` is shaped (2, GANG, slot, 8)."""
     estimate, fresh = gang_rows(scratch[0], 0), gang_rows(scratch[1], 0)
-    lines_per_slot = GANG * tiles.shape[1] // t.slots.shape[0] + 1
     for tile in range(0, tiles.shape[0], GANG):
         x, h = gang_rows(tiles, tile), gang_rows(codes, tile)
         staying = maximum(1.0 - gang_rows(outflow_fraction, tile)[0], 0.0)
-        upcoming = int(tiles.ctypes.data + (tile + GANG) * tiles.strides[0])
         for part in range(t.part_ends.size - 1):
             kept = _kept_scale(x, h, staying, t, part, fresh)
             first_group, last_group = t.part_ends[part], t.part_ends[part + 1]
@@ -153,8 +151,7 @@ def decompress_groups(
                 first, last = t.group_ends[group], t.group_ends[group + 1]
                 mass = gang_splat(0.0)
                 for slot in range(first, last):
-                    for line in range(slot * lines_per_slot, (slot + 1) * lines_per_slot):
-                        prefetch(upcoming + line * VECTOR_BYTES)
+                    prefetch_next_gang(tiles, tile, slot, t.slots.shape[0])
                     value = kept * _total(x, t.slots, slot)
                     for other in range(first_group, last_group):
                         value += fresh[other] * t.spread[other, slot]

@@ -22,9 +22,15 @@ def padded(count: int) -> int:
     return LANES * whole_vectors(count)
 
 
-def aligned_zeros(*shape: int) -> Array:
-    """Zeros that start on a cache line, so that no vector straddles two."""
-    size = math.prod(shape)
-    spare = np.zeros(size + LANES)
+def _aligned(spare: Array, shape: tuple[int, ...]) -> Array:
+    """Starting on a cache line, so that no vector straddles two."""
     start = -spare.ctypes.data % VECTOR_BYTES // spare.itemsize
-    return spare[start : start + size].reshape(shape)
+    return spare[start : start + len(spare) - LANES].reshape(shape)
+
+
+def aligned_zeros(*shape: int) -> Array:
+    return _aligned(np.zeros(math.prod(shape) + LANES), shape)
+
+
+def aligned_empty(*shape: int) -> Array:
+    return _aligned(np.empty(math.prod(shape) + LANES), shape)

@@ -1,7 +1,9 @@
 """Three-dimensional advection of many tracers at once."""
 
+import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +15,8 @@ from superspecies.kernels.compiling import kernel
 from superspecies.kernels.layout import LANES, Array, aligned_zeros, padded
 from superspecies.transport.flow import Flow
 from superspecies.transport.sweeps import EDGE_ROWS, new_scratch, new_slabs, sweep_rows, sweep_slabs
+
+MOST_THREADS = 1024
 
 
 class Advected(NamedTuple):
@@ -59,13 +63,18 @@ class Advector:
         return np.concatenate([slots[: tracers - LANES], slots[-LANES:]])
 
 
+@cache
+def _helpers(count: int, process: int) -> ThreadPoolExecutor:
+    """Kept between calls, and per process, because threads do not survive a fork."""
+    return ThreadPoolExecutor(count)
+
+
 def _in_parallel(work: Callable[[int, range], object], count: int, threads: int) -> list:
     spans = [range(count * i // threads, count * (i + 1) // threads) for i in range(threads)]
     if threads == 1:
         return [work(0, spans[0])]
-    with ThreadPoolExecutor(threads - 1) as pool:
-        others = pool.map(work, range(1, threads), spans[1:])
-        return [work(0, spans[0]), *others]
+    others = _helpers(threads - 1, os.getpid()).map(work, range(1, threads), spans[1:])
+    return [work(0, spans[0]), *others]
 
 
 def advect(
@@ -102,8 +111,8 @@ def advect(
     boundary = np.asarray(inflow, dtype=np.float64)
     if boundary.shape not in ((), (tracers,)) or not np.isfinite(boundary).all():
         raise InputError(f"inflow must be one finite number, or {tracers} of them")
-    if threads < 1:
-        raise InputError(f"threads must be at least 1, not {threads}")
+    if not 1 <= threads <= MOST_THREADS:
+        raise InputError(f"threads must be from 1 to {MOST_THREADS}, not {threads}")
     flow = Flow(air, flux_x, flux_y, flux_z)
 
     work = q

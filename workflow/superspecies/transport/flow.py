@@ -11,30 +11,26 @@ AXIS_NAMES = ("x", "y", "z")
 
 
 @kernel
-def _exchange(air: Array, lower: Array, upper: Array, new_air: Array) -> bool:
+def _exchange(air: Array, flux: Array, new_air: Array) -> bool:
     """Move air along one axis. Returns whether every cell had the air that left it."""
-    nz, ny, nx = new_air.shape
+    nz, ny, nx = air.shape
     faults = 0
     for z in range(nz):
         for y in range(ny):
+            held, result, lower = air[z, y], new_air[z, y], flux[z, y]
+            upper = flux[z + flux.shape[0] - nz, y + flux.shape[1] - ny, flux.shape[2] - nx :]
             for x in range(nx):
-                below, above = lower[z, y, x], upper[z, y, x]
-                staying = air[z, y, x] - (max(above, 0.0) - min(below, 0.0))
-                new_air[z, y, x] = staying + (max(below, 0.0) - min(above, 0.0))
+                below, above = lower[x], upper[x]
+                staying = held[x] - (max(above, 0.0) - min(below, 0.0))
+                result[x] = staying + (max(below, 0.0) - min(above, 0.0))
                 faults += (staying < 0) | (not abs(below) + abs(above) < np.inf)
     return faults == 0
 
 
-def faces(flux: Array, axis: int) -> tuple[Array, Array]:
-    """The flux through each cell's lower and upper face."""
-    before = (slice(None),) * axis
-    return flux[*before, :-1], flux[*before, 1:]
-
-
 def leaving(flux: Array, axis: int) -> Array:
     """The air that leaves each cell through its two faces on one axis."""
-    lower, upper = faces(flux, axis)
-    return np.maximum(upper, 0) - np.minimum(lower, 0)
+    before = (slice(None),) * axis
+    return np.maximum(flux[*before, 1:], 0) - np.minimum(flux[*before, :-1], 0)
 
 
 class Flow:
@@ -55,7 +51,7 @@ class Flow:
             if flux.shape != shape:
                 raise InputError(f"flux_{name} must be shaped {shape}, not {flux.shape}")
             new_air = np.empty_like(initial)
-            if not _exchange(self.air[-1], *faces(flux, axis), new_air):
+            if not _exchange(self.air[-1], flux, new_air):
                 raise InputError(self._describe_fault(name, axis, flux))
             self.air.append(new_air)
 

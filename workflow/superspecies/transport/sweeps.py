@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from superspecies.kernels.compiling import inlined, kernel
-from superspecies.kernels.layout import VECTOR_BYTES, Array, aligned_zeros, padded
+from superspecies.kernels.denormals import flush_denormals, restore_denormals
+from superspecies.kernels.layout import VECTOR_BYTES, Array, aligned_empty, aligned_zeros, padded
 from superspecies.transport.walcek import Bundle, Plane, address, load, run_pass, store, sweep
 
 Z, Y, X = 0, 1, 2
@@ -49,7 +50,7 @@ def new_scratch(shape: tuple[int, ...], inflow: Array | float) -> Scratch:
 def new_slabs(shape: tuple[int, ...], bundles: int) -> Slabs:
     nz, ny, _, tracers = shape
     cell = bundle_lines(tracers), padded(tracers)
-    swept, parked = (aligned_zeros(bundles, nz, ny, *cell) for _ in range(2))
+    swept, parked = (aligned_empty(bundles, nz, ny, *cell) for _ in range(2))
     return Slabs(swept, parked, aligned_zeros(bundles, nz, *cell))
 
 
@@ -85,6 +86,7 @@ def sweep_rows(
     """The x sweep of rows `first` to `last`; `outflow` is (y, tracer)."""
     nz, _, nx, tracers = q.shape
     width, copy = scratch.carried.shape[1], _lines(scratch.row_copy)
+    mode = flush_denormals()
     for z in range(nz):
         for y in range(first, last, width):
             lines = min(width, last - y)
@@ -111,6 +113,7 @@ def sweep_rows(
                 _plane(q, X, Y, z, y + width, 0),
             )
             sweep(bundle, _both_ends(_lines(outflow[None], 0, y)))
+    restore_denormals(mode)
 
 
 @kernel
@@ -135,6 +138,7 @@ def sweep_slabs(
     """
     nz, ny, _, tracers = q.shape
     width, (upward, rest) = scratch.carried.shape[1], passes
+    mode = flush_denormals()
     for x in range(first, last, width):
         lines, slab = min(width, last - x), (x - first) // width % slabs.swept.shape[0]
         for z in range(nz):
@@ -173,3 +177,4 @@ def sweep_slabs(
                 _plane(q, Z, X, 0, y + 2, x),
             )
             sweep(bundle, _both_ends(_lines(outflow, y, x)))
+    restore_denormals(mode)
