@@ -124,6 +124,13 @@ _OFFLINE = [
     Conclusion(
         "3.2.1",
         "Approach 1 goes negative",
+        "every class has values below −1e-8 µg/m³",
+        lambda e: dict(e.at_rank(3)["negative_percent"][CLASSES]),
+        lambda percent: (percent > 0).all(),
+    ),
+    Conclusion(
+        "3.2.1",
+        "Approach 1's negative values are often significant",
         "in every class, over 1% of values are below minus the size of its bias",
         lambda e: dict(e.at_rank(3)["significantly_negative_percent"][CLASSES]),
         lambda percent: (percent > 1).all(),

@@ -35,6 +35,6 @@ def run(arguments: Namespace) -> None:
     samples = f"{scores['samples'][0]:,} {archive.origin} samples"
     print(f"{codec.name} ({codec.advected_} of {len(archive.tracers)}) on {samples}, in µg/m³")
     print(scores[SHOWN].to_string(index=False, float_format="{:.3g}".format))
-    print("Choose among codecs by TOA's replay_nrmse_percent, which forecasts coupled error.")
+    print("Choose among codecs by TOA's replay_nrmse_percent, which ranks them as coupled runs do.")
     if codec.remembers:
         print("The round trip (rmse, bias) is scored without this codec's memory: its worst case.")

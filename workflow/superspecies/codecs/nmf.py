@@ -10,7 +10,6 @@ from sklearn.exceptions import ConvergenceWarning
 from superspecies.codecs.base import Guarantees, Part
 from superspecies.codecs.fractions import particle_fractions
 from superspecies.codecs.linear import LinearCodec, columns_summing_to_one
-from superspecies.codecs.protocol import Ambient
 from superspecies.codecs.sampling import PrioritySample
 from superspecies.kernels.layout import Array
 from superspecies.tracers.tracer_set import TracerSet
@@ -19,9 +18,9 @@ from superspecies.tracers.tracer_set import TracerSet
 # that of the author's data. Unscaled, it would shrink a small or dilute data set to nothing.
 RIDGE = 0.1
 DATA_NORM = 100.0
-# A round trip that does not conserve mass can grow without bound. Held here, such a run stays
-# finite, ends, and is scored as diverged.
-RUNAWAY_CEILING = 1e30
+# At that strength the ridge leads every start to one solution, and not the best one for B. So after
+# the first start the data is scaled up, which weakens the ridge and lets the starts differ.
+LATER_STARTS_SCALE = 200.0
 
 
 class Factorisation(LinearCodec):
@@ -85,18 +84,13 @@ class Factorisation(LinearCodec):
         ]
         candidates = []
         for start in range(self.starts):
-            amounts, profiles, iterations = self._factorise(data, rank, self.random_state + start)
-            block = self._matrices(data, amounts, profiles)
+            scaled = data * LATER_STARTS_SCALE if start else data
+            amounts, profiles, iterations = self._factorise(scaled, rank, self.random_state + start)
+            block = self._matrices(scaled, amounts, profiles)
             candidates.append(
                 (self._training_error(data, fractions, *block), start, block, iterations)
             )
         return min(candidates)[2:]
-
-    def decompress(self, h: Array, x: Array, ambient: Ambient) -> None:
-        super().decompress(h, x, ambient)
-        if not self.guarantees.conserves_class_mass:
-            tracers = x[:, : self.n_features_in_]
-            np.minimum(tracers, RUNAWAY_CEILING, out=tracers)
 
     def _factorise(self, data: Array, rank: int, seed: int) -> tuple[Array, Array, int]:
         from sklearn.decomposition import non_negative_factorization

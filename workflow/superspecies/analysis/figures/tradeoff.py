@@ -66,7 +66,7 @@ def _note(axes: Axes, text: str, point: tuple, offset: tuple, colour: str, **sty
         point,
         offset,
         textcoords="offset points",
-        ha="left" if offset[0] else "center",
+        ha="right" if offset[0] else "center",
         va="center",
         size=7,
         color=colour,
@@ -90,21 +90,20 @@ def _sweep_panel(axes: Axes, runs: pd.DataFrame) -> None:
     published = paper_point()
     label = "Sturm et al. (2023), different model"
     axes.plot(*published, "D", ms=8, mfc="none", mec="k", mew=1, zorder=4, label=label)
-    _note(axes, f"published: {published[1]:.0f}%\n(different model)", published, (9, 0), "k")
+    _note(axes, f"published: {published[1]:.0f}%", published, (-8, 0), "k")
     points = {
         codec: (run["advected"], run["toa_nrmse_percent"])
         for codec, run in runs[~runs["diverged"]].iterrows()
     }
     if "lumped" in points:
-        text = f"lumped: {points['lumped'][1]:.0f}%\n(nearest prior art)"
-        crowded = HEADLINE in points and points["lumped"][1] < 2 * points[HEADLINE][1]
-        _note(axes, text, points["lumped"], (0, 14 if crowded else -14), codec_colour("lumped"))
+        text = f"lumped: {points['lumped'][1]:.0f}%"
+        _note(axes, text, points["lumped"], (-7, 2), codec_colour("lumped"))
     if HEADLINE in points:
         text, colour = f"{HEADLINE}: {points[HEADLINE][1]:.1f}%", codec_colour(HEADLINE)
         if np.isfinite(gain := runs.loc[HEADLINE, "gain_over_nmf_phase"]):
             text += f"\n{BASELINE} is {gain:.3g}× that"
         axes.plot(*points[HEADLINE], "o", ms=10, mfc="none", mec=colour, zorder=4)
-        _note(axes, text, points[HEADLINE], (0, -18), colour, weight="bold")
+        _note(axes, text, points[HEADLINE], (0, -23), colour, weight="bold")
 
 
 def tradeoff_figure(summary: pd.DataFrame) -> Figure:
