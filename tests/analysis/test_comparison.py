@@ -68,7 +68,7 @@ def evidence(like_the_paper):
 def test_every_criterion_passes_the_paper_and_can_fail(like_the_paper, verdict):
     results = evidence(like_the_paper)
     judged = {claim.claim: claim.judge(results) for claim in conclusions.conclusions(results)}
-    assert len(judged) == 16
+    assert len(judged) == 17
     assert {claim: found for claim, found in judged.items() if found[0] != verdict} == {}
 
 
@@ -77,7 +77,7 @@ def test_what_was_not_run_is_not_judged_and_calibrated_rows_never_are():
     empty = results.timing[:0], results.timing_fit[:0]
     table = comparison_table(Evidence({"nmf-phase": results.offline["nmf-phase"]}, {}, *empty))
     verdicts = table.loc[table["criterion"] != "", "verdict"]
-    assert verdicts.value_counts().to_dict() == {"not tested": 15, "agrees": 1}
+    assert verdicts.value_counts().to_dict() == {"not tested": 16, "agrees": 1}
     calibrated = table[table["calibrated"] != ""]
     assert len(calibrated) == 2 + 2 * len(CLASSES)
     assert (calibrated["verdict"] == "").all()

@@ -106,3 +106,10 @@ def test_a_run_that_goes_bad_names_tracer_cell_step_and_operator(tmp_path):
     with pytest.raises(ValueError, match=message):
         run_simulation(faulty, tmp_path / "run", tmp_path / "work", bins_from=None, label="x")
     assert not (tmp_path / "run").exists()
+
+
+def test_a_codec_that_runs_away_stays_finite_and_shows_in_the_budget(control):
+    codec = fitted("coarse-bins", control)
+    codec.restore({"decompression_": 100 * codec.decompression_})
+    budget = finished(codec=codec).budget()
+    assert np.isfinite(budget["final_kg"]).all() and budget["changed_by_codec_kg"].min() > 1e30

@@ -29,7 +29,7 @@ def round_trip(codec: Codec, samples: Array, temperature_k: Array | None, trips:
     x, ambient = to_tiles(samples), stored_ambient(len(samples), temperature_k, 0.0)
     h = aligned_zeros(len(x), codec.advected_, LANES)
     for _ in range(trips):
-        np.maximum(x, 0, out=x)
+        np.clip(x, 0, 1e100, out=x)  # the cap keeps a codec that runs away finite
         codec.compress(x, h, ambient)
         if codec.remembers:
             x[:] = 0

@@ -9,23 +9,11 @@ from superspecies.codecs.base import Codec, Guarantees
 from superspecies.codecs.prefetching import prefetch_next_gang
 from superspecies.codecs.protocol import Ambient
 from superspecies.kernels.compiling import inlined, kernel
-from superspecies.kernels.lanes import (
-    GANG,
-    Lanes,
-    Rows,
-    any_lane,
-    gang_rows,
-    gang_splat,
-    minimum,
-    where,
-)
+from superspecies.kernels.lanes import GANG, Lanes, Rows, any_lane, gang_rows, gang_splat, where
 from superspecies.kernels.layout import Array, Indices
 
 # Below this share of a cell's mass, what the compression matrix sees cannot be scaled up safely.
 LEAST_SEEN = 1e-20
-# A round trip that does not conserve mass can grow without bound. Held here, such a run stays
-# finite, ends, and is scored as diverged.
-RUNAWAY_CEILING = 1e30
 
 
 class _Tables(NamedTuple):
@@ -36,7 +24,6 @@ class _Tables(NamedTuple):
     decompression: Array  # (member, superspecies)
     code_mass: Array  # of the tracers that a unit of each superspecies gives
     rescale: bool
-    ceiling: float
 
 
 @inlined
@@ -90,7 +77,7 @@ def _decompress(codes: Array, tiles: Array, t: _Tables) -> None:
                 value = gang_splat(0.0)
                 for code in range(first_code, last_code):
                     value += h[code] * t.decompression[i, code]
-                x[t.members[i]] = minimum(t.ceiling, value * scale)
+                x[t.members[i]] = value * scale
 
 
 def columns_summing_to_one(matrix: Array) -> Array:
@@ -148,7 +135,6 @@ class LinearCodec(Codec):
             np.ascontiguousarray(self.decompression_[members]),
             self.decompression_.sum(axis=0),
             self.rescales,
-            np.inf if self.guarantees.conserves_class_mass else RUNAWAY_CEILING,
         )
 
     def compress(self, x: Array, h: Array, ambient: Ambient) -> None:

@@ -4,7 +4,7 @@ import numpy as np
 
 from superspecies.codecs.protocol import NO_CLASS, Ambient, TileCodec
 from superspecies.kernels.compiling import kernel
-from superspecies.kernels.lanes import maximum, rows
+from superspecies.kernels.lanes import maximum, minimum, rows, where
 from superspecies.kernels.layout import LANES, Array, Indices, aligned_zeros, padded, whole_vectors
 from superspecies.model.budget import CODEC, LEFT, book, span_total
 from superspecies.model.forcing import Forcing, Hour
@@ -15,6 +15,9 @@ from superspecies.transport.flow import Flow
 from superspecies.transport.ranks import Ranks
 
 BLOCKS_PER_CHUNK = 24  # 0.5 MB of tracers, which stay in cache from decompression to compression
+# A codec that does not conserve mass can grow without bound. Held here, such a run stays finite,
+# ends, and is scored as diverged.
+RUNAWAY_UG_KG = 1e30
 
 
 @kernel
@@ -30,7 +33,7 @@ def _settle(
 ) -> None:
     """After a mapping: copy the rows that the codec does not handle, and book the mass it changed.
 
-    Negative tracers, which some codecs make, are set to zero first, and so show in the budget.
+    Tracers that a codec made negative or absurd are clipped first, and so show in the budget.
     """
     x_spans, h_spans = spans
     x_row, h_row, count = passengers
@@ -47,7 +50,8 @@ def _settle(
                 for i in range(count):
                     tracers[x_row + i] = codes[h_row + i]
                 for i in range(x_row):
-                    tracers[i] = maximum(0.0, tracers[i])  # in this order, NaN stays NaN
+                    value = maximum(0.0, tracers[i])  # in this order, NaN stays NaN
+                    tracers[i] = where(value < np.inf, minimum(value, RUNAWAY_UG_KG), value)
             air = rows(air_kg, block, z)[0] * (1.0 if compressed else -1.0)
             for span in range(h_spans.shape[0]):
                 book(ledger, h_spans[span, 2], CODEC, span_total(codes, h_spans, span) * air)
