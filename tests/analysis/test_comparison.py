@@ -44,7 +44,13 @@ def evidence(like_the_paper):
     rmse[["nmf-nonneg", "nmf-phase"]] += pick(0, 1)
     negative = pd.Series(PAPER["negatives"]["significantly_negative_percent"]) * pick(1, 0)
     offline = {
-        codec: pd.DataFrame({"rmse": column, "significantly_negative_percent": negative})
+        codec: pd.DataFrame(
+            {
+                "rmse": column,
+                "negative_percent": negative,
+                "significantly_negative_percent": negative,
+            }
+        )
         for codec, column in rmse.items()
     }
     others = [0.7], pick(1.0, 2.0), pick(1.0, -1.0)

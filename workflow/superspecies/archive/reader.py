@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
 
+from tqdm import tqdm
+
 from superspecies.archive.catalogue import Catalogue
 from superspecies.archive.coordinates import nearest_cell
 from superspecies.archive.periods import parse_time
@@ -57,9 +59,13 @@ class Archive:
         self.origin = "synthetic" if "synthetic" in origins else "real"
 
     def fields(self, every: int = 1) -> Iterator[Field]:
-        """Every n-th time, in order, without reading the others."""
+        """Every n-th time, in order, without reading the others. A long pass shows progress."""
         self._tally = Tally(self.tracers.names)
-        return stream_fields(self.catalogue, self._tally, every)
+        times = len(self.catalogue.entries[::every])
+        with tqdm(desc="reading", total=times, unit="time", delay=10, mininterval=5) as progress:
+            for field in stream_fields(self.catalogue, self._tally, every):
+                yield field
+                progress.update(field.first_level == 0)
 
     @property
     def host_variables(self) -> list[tuple[int, str, str | None]]:
