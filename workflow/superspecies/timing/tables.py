@@ -66,16 +66,18 @@ def savings_table(
     The scalar loop takes one tracer at a time, so its time is in proportion to their number.
     """
     flow, fields = work.hour.flow, work.organics.copy()
-    steps = [
-        work.advection(work.cells(fields)),
-        lambda: scalar_loop(fields, flow.air[0], *flow.fluxes),
+    cases = [
+        [work.advection(work.cells(fields))],
+        [lambda: scalar_loop(fields, flow.air[0], *flow.fluxes)],
     ]
-    full_ms, scalar_ms = (np.median(time_steps_ms([step], repeats)) for step in steps)
-    rows = []
     for codec in codecs:
         cells, between_steps = work.compressed(codec, background=0)
-        times_ms = time_steps_ms([work.advection(cells), between_steps], repeats)
-        advection_ms, codec_ms = np.median(times_ms, axis=0)
+        cases.append([work.advection(cells), between_steps])
+    # Every case takes a turn in each repeat, so that a slow spell of the machine spoils none.
+    turns = [[time_steps_ms(steps, 1)[0] for steps in cases] for _ in range(repeats)]
+    (full_ms,), (scalar_ms,), *medians = (np.median(t, axis=0) for t in zip(*turns, strict=True))
+    rows = []
+    for codec, (advection_ms, codec_ms) in zip(codecs, medians, strict=True):
         scalar_share = codec.advected_ / len(fields) + codec_ms / scalar_ms
         rows.append(
             {"codec": codec.name, "advected": codec.advected_}
