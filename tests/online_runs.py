@@ -21,7 +21,7 @@ def write_run(folder, change=lambda hour, values: None, every_bin=True, west=0.0
         values = np.ones((len(TRACERS), 2, 3))
         change(hour, values)
         time = datetime(2018, 7, 19) + timedelta(hours=hour)
-        writer.add(time, values, np.full((2, 3), 290.0), every_bin and hour >= 24)
+        writer.add(time, [writer.fields(values, np.full((2, 3), 290.0), every_bin and hour >= 24)])
         if hour % 24 == 23:
             writer.write(folder)
     (folder / "budget.csv").write_text("class,relative_gap\nPOA,1e-15\nbSOA,-3e-15\n")

@@ -90,7 +90,7 @@ def _sweep_panel(axes: Axes, runs: pd.DataFrame) -> None:
     published = paper_point()
     label = "Sturm et al. (2023), different model"
     axes.plot(*published, "D", ms=8, mfc="none", mec="k", mew=1, zorder=4, label=label)
-    _note(axes, f"published: {published[1]:.0f}%", published, (-8, 0), "k")
+    _note(axes, f"paper: {published[1]:.0f}%", published, (-8, 0), "k")
     points = {
         codec: (run["advected"], run["toa_nrmse_percent"])
         for codec, run in runs[~runs["diverged"]].iterrows()
