@@ -27,7 +27,7 @@ def test_the_examples_run(tmp_path, monkeypatch):
     assert len(commands) == 4
     for command in commands:
         main(shlex.split(command, comments=True))
-    assert pd.read_csv("scores.csv")["codec"][0] == "memory"
+    assert pd.read_csv("scores.csv")["codec"][0] == "memory-8"
     assert "superspecies_decompress" in Path("superspecies_codec.f90").read_text()
     (example,) = re.findall(r"```python\n(.*?)```", README, re.DOTALL)
     exec(example, {})

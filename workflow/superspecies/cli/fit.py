@@ -53,6 +53,8 @@ def run(arguments: Namespace) -> None:
     from superspecies.codecs.storage import save_codec
 
     codec = make_codec(arguments.codec, archive.tracers, **settings).fit(archive)
+    if codec.name == DEFAULT:  # so that the file says which size that turned out to be
+        codec.set_params(advected=codec.advected_)
     save_codec(codec, arguments.output)
     for note in archive.notes():
         print(f"note: {note}", file=sys.stderr)
