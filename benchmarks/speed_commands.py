@@ -131,9 +131,9 @@ def ranks(scratch: Path) -> Rows:
             simulate(
                 scratch / f"{count}-{hours}", (-25, 45, 30, 72, 700, 420), hours, "never", count
             )
-            for hours in (1, 5)
+            for hours in (2, 10)
         )
-        hour_s.append((long - short) / 4)
+        hour_s.append((long - short) / 8)
     one, two = hour_s
     measured = f"{one / two:.2f} × one ({two:.1f} against {one:.1f} s a simulated hour)"
     yield "Two MPI ranks, 700 × 420 × 5", measured, "1.6 ×"

@@ -37,7 +37,7 @@ class Advector:
 
     def __init__(self, shape: tuple[int, ...], inflow: Array | float = 0.0, threads: int = 1):
         self.shape = shape
-        self._memory = [(new_slabs(shape, 1), new_scratch(shape, inflow)) for _ in range(threads)]
+        self._memory = [(new_slabs(shape), new_scratch(shape, inflow)) for _ in range(threads)]
 
     def step(self, q: Array, flow: Flow) -> Array:
         """Advect `q` in place along x, y and z. Returns each tracer's net outflow."""

@@ -20,7 +20,6 @@ from superspecies.transport.sweeps import (
     sweep_slabs,
 )
 
-BUNDLES_PER_BATCH = 2
 LAG_PER_RANK = 2  # batches: one for the flux to go north, and one for the reply
 
 
@@ -37,9 +36,8 @@ class BandAdvector:
         )
         self._scratch = new_scratch(shape, inflow=0.0)
         self._lag = LAG_PER_RANK * (ranks.count - 1 - ranks.rank)
-        bundles = BUNDLES_PER_BATCH if ranks.count > 1 else 1
-        self._slabs = [new_slabs(shape, bundles) for _ in range(self._lag + 1)]
-        batch = bundles * bundle_lines(shape[3]) if ranks.count > 1 else shape[2]
+        self._slabs = [new_slabs(shape) for _ in range(self._lag + 1)]
+        batch = bundle_lines(shape[3])  # larger batches would fall out of cache while they wait
         self._batches = [(x, min(x + batch, shape[2])) for x in range(0, shape[2], batch)]
 
     def step(self, q: Array, flow: Flow) -> Array:

@@ -27,11 +27,11 @@ class Scratch(NamedTuple):
 
 
 class Slabs(NamedTuple):
-    """Bundles of columns between the upward and the downward pass of their y sweep."""
+    """A bundle of columns between the upward and the downward pass of its y sweep."""
 
-    swept: Array  # (bundle, z, y, line, tracer)
+    swept: Array  # (z, y, line, tracer)
     parked: Array  # the same
-    carried: Array  # (bundle, z, line, tracer)
+    carried: Array  # (z, line, tracer)
 
 
 def bundle_lines(tracers: int) -> int:
@@ -47,11 +47,11 @@ def new_scratch(shape: tuple[int, ...], inflow: Array | float) -> Scratch:
     return Scratch(next(lines), next(lines), next(lines), ghost, ghost[:, :tracers].copy())
 
 
-def new_slabs(shape: tuple[int, ...], bundles: int) -> Slabs:
+def new_slabs(shape: tuple[int, ...]) -> Slabs:
     nz, ny, _, tracers = shape
     cell = bundle_lines(tracers), padded(tracers)
-    swept, parked = (aligned_empty(bundles, nz, ny, *cell) for _ in range(2))
-    return Slabs(swept, parked, aligned_zeros(bundles, nz, *cell))
+    swept, parked = (aligned_empty(nz, ny, *cell) for _ in range(2))
+    return Slabs(swept, parked, aligned_zeros(nz, *cell))
 
 
 @inlined
@@ -132,7 +132,8 @@ def sweep_slabs(
     """The y and z sweeps of columns `first` to `last`, within `rows`; any others are halos.
 
     A slab of columns is swept along y into scratch memory and along z back again, within cache.
-    `passes` says whether to make the upward pass along y, and whether to make all the rest.
+    `passes` says whether to make the upward pass along y, and whether to make all the rest;
+    the two can be made apart only for a single bundle of columns.
     `air` holds the air before each of the three sweeps. `outflow` is (y + EDGE_ROWS, x, tracer),
     and a stride of zero sums it over that axis.
     """
@@ -140,20 +141,20 @@ def sweep_slabs(
     width, (upward, rest) = scratch.carried.shape[1], passes
     mode = flush_denormals()
     for x in range(first, last, width):
-        lines, slab = min(width, last - x), (x - first) // width % slabs.swept.shape[0]
+        lines = min(width, last - x)
         for z in range(nz):
             bundle = Bundle(
                 ny,
                 lines,
                 8 * tracers,
                 _plane(q, Y, X, z, 0, x),
-                _lines(slabs.swept[slab, z]),
+                _lines(slabs.swept[z]),
                 _start(scratch.dense_ghost),
                 _plane(air[1], Y, X, z, 0, x),
                 _plane(air[0], Y, X, z, 0, x),
                 _plane(fluxes[0], Y, X, z, 0, x),
-                _lines(slabs.carried[slab], z),
-                _lines(slabs.parked[slab, z]),
+                _lines(slabs.carried, z),
+                _lines(slabs.parked[z]),
                 _plane(q, Y, X, z + 1, 0, x) if z + 1 < nz else _plane(q, Y, X, 0, 0, x + width),
             )
             opposed = (
@@ -166,7 +167,7 @@ def sweep_slabs(
                 nz,
                 lines,
                 8 * tracers,
-                _plane(slabs.swept[slab], Z, X, 0, y, 0),
+                _plane(slabs.swept, Z, X, 0, y, 0),
                 _plane(q, Z, X, 0, y, x),
                 _start(scratch.ghost),
                 _plane(air[2], Z, X, 0, y, x),
