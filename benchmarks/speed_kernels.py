@@ -15,10 +15,11 @@ from superspecies.archive.writer import DayWriter
 from superspecies.model.grid import Grid
 from superspecies.model.scenario import Scenario
 from superspecies.model.simulation import Simulation
-from superspecies.timing.clock import time_steps_ms
+from superspecies.timing.clock import side_by_side_ms
 from superspecies.timing.workload import Workload
 
 Rows = Iterator[tuple[str, str, str]]
+Timed = tuple[Callable[[], object], int]  # a step, and the values that it advects
 WINTER = datetime(2018, 2, 15)
 MACC = Scenario(Grid(-15, 35, 35, 70, 100, 140), WINTER, 336)
 CAMS = Scenario(Grid(-25, 45, 30, 72, 700, 420), WINTER, 336)
@@ -31,19 +32,21 @@ def workload(scenario: Scenario) -> Workload:
     return Workload(scenario, spin_up_hours=24)
 
 
-def median_ms(step: Callable[[], object], repeats: int = 9) -> float:
-    return float(np.median(time_steps_ms([step], repeats)))
-
-
-def ours_ns(fields: np.ndarray, flow: tuple, threads: int = 1, repeats: int = 9) -> float:
-    """Per cell, tracer and sweep, through the public function with an ordinary numpy array."""
+def ours(fields: np.ndarray, flow: tuple, threads: int = 1) -> Timed:
+    """Through the public function, with an ordinary numpy array."""
     q = np.moveaxis(fields, 0, -1).copy()
-    return 1e6 * median_ms(lambda: advect(q, *flow, threads=threads), repeats) / (3 * q.size)
+    return lambda: advect(q, *flow, threads=threads), q.size
 
 
-def scalar_ns(fields: np.ndarray, flow: tuple) -> float:
+def scalar(fields: np.ndarray, flow: tuple) -> Timed:
     own = fields.copy()
-    return 1e6 * median_ms(lambda: advect_by_tracer(own, *flow), 3) / (3 * own.size)
+    return lambda: advect_by_tracer(own, *flow), own.size
+
+
+def sweep_ns(*timed: Timed, repeats: int = 9) -> list[float]:
+    """Per cell, tracer and sweep."""
+    medians = side_by_side_ms([[step] for step, _ in timed], repeats)
+    return [1e6 * ms / (3 * size) for (ms,), (_, size) in zip(medians, timed, strict=True)]
 
 
 def case(scenario: Scenario, tracers: int) -> tuple[np.ndarray, tuple]:
@@ -52,8 +55,8 @@ def case(scenario: Scenario, tracers: int) -> tuple[np.ndarray, tuple]:
 
 
 def against_scalar(fields: np.ndarray, flow: tuple) -> str:
-    ours, scalar = ours_ns(fields, flow), scalar_ns(fields, flow)
-    return f"{scalar / ours:.1f} × the scalar loop ({ours:.2f} against {scalar:.1f} ns)"
+    fast, slow = sweep_ns(ours(fields, flow), scalar(fields, flow), repeats=5)
+    return f"{slow / fast:.1f} × the scalar loop ({fast:.2f} against {slow:.1f} ns)"
 
 
 def advection(_: Path) -> Rows:
@@ -68,20 +71,23 @@ def advection(_: Path) -> Rows:
     gusts = (unit, *(rng.uniform(-0.15, 0.15, flux.shape) for flux in flow[1:]))
     yield "Winds that reverse at random, 104 tracers", against_scalar(fields, gusts), ""
 
-    one = ours_ns(fields, flow)
-    large = ours_ns(*case(CAMS, 104), repeats=5)
+    y, x = np.ogrid[:140, :100]
+    tails = fields * np.exp(-((x - 30) ** 2 + (y - 50) ** 2) / 3.0)  # down through the denormals
+    one, two, sparse = sweep_ns(ours(fields, flow), ours(fields, flow, 2), ours(tails, flow))
+    yield "Two threads, 100 × 140 × 5", f"{one / two:.2f} × one", "1.7 ×"
+    yield (
+        "Empty regions and denormal tails",
+        f"{sparse / one:.2f} × smooth fields' cost",
+        "at most 1 ×",
+    )
+    wide = [ours(*case(CAMS, 104), threads) for threads in (1, 2)]
+    one, large, shared = sweep_ns(ours(fields, flow), *wide, repeats=3)
     yield (
         "700 × 420 × 5, 104 tracers",
         f"{large / one:.2f} × the small grid's cost",
         "at most 1.4 ×",
     )
-    yield "Two threads, 100 × 140 × 5", f"{one / ours_ns(fields, flow, 2):.2f} × one", "1.7 ×"
-    gain = large / ours_ns(*case(CAMS, 104), threads=2, repeats=5)
-    yield "Two threads, 700 × 420 × 5", f"{gain:.2f} × one", "1.7 ×"
-    y, x = np.ogrid[:140, :100]
-    tails = fields * np.exp(-((x - 30) ** 2 + (y - 50) ** 2) / 3.0)  # down through the denormals
-    cost = ours_ns(tails, flow) / ours_ns(fields, flow)
-    yield "Empty regions and denormal tails", f"{cost:.2f} × smooth fields' cost", "at most 1 ×"
+    yield "Two threads, 700 × 420 × 5", f"{large / shared:.2f} × one", "1.7 ×"
 
 
 def pympdata(_: Path) -> Rows:
@@ -98,26 +104,30 @@ def pympdata(_: Path) -> Rows:
     ]
     stepper = Stepper(options=options, grid=air.shape, n_threads=1)
     solver = Solver(stepper, ScalarField(fields[0].copy(), **edges), VectorField(courant, **edges))
-    theirs = 1e6 * median_ms(lambda: solver.advance(n_steps=5), 5) / (5 * 3 * air.size)
-    ours = ours_ns(fields, (air, *fluxes))
-    measured = f"{theirs / ours:.1f} × PyMPDATA ({ours:.2f} against {theirs:.1f} ns)"
+    theirs = lambda: solver.advance(n_steps=5), 5 * air.size
+    fast, slow = sweep_ns(ours(fields, (air, *fluxes)), theirs)
+    measured = f"{slow / fast:.1f} × PyMPDATA ({fast:.2f} against {slow:.1f} ns)"
     yield "`advect`, 104 tracers, against non-oscillatory MPDATA", measured, "8 ×"
 
 
 def codecs(_: Path) -> Rows:
     work, (_, flow) = workload(MACC), case(MACC, 1)
     training = np.moveaxis(work.organics[:, 0], 0, -1)
-    twenty_ms = median_ms(work.advection(work.cells(work.background(20))[..., :20].copy()))
-    all_ms = median_ms(work.advection(work.cells(work.organics)))
-    scalar_ms = scalar_ns(work.organics, flow) * 3e-6 * work.organics.size
-    for name in ("nmf-phase", "memory-8"):
+    names = ("nmf-phase", "memory-8")
+    cases = [
+        [work.advection(work.cells(work.background(20))[..., :20].copy())],
+        [work.advection(work.cells(work.organics))],
+        [scalar(work.organics, flow)[0]],
+    ]
+    for name in names:
         cells, between_steps = work.compressed(make_codec(name).fit(training), background=0)
-        times_ms = time_steps_ms([work.advection(cells), between_steps], 9)
-        advection_ms, codec_ms = np.median(times_ms, axis=0)
+        cases.append([work.advection(cells), between_steps])
+    (twenty_ms,), (all_ms,), (scalar_ms,), *medians = side_by_side_ms(cases, 15)
+    for name, (_, codec_ms) in zip(names, medians, strict=True):
         per_cell = f"{1e6 * codec_ms / flow[0].size:.0f} ns a cell"
         measured = f"{codec_ms / twenty_ms:.2f} × advecting 20 tracers ({per_cell})"
         yield f"Compress and decompress, `{name}`", measured, "at most 1 ×"
-    moved_ms = advection_ms + codec_ms
+    moved_ms = medians[-1].sum()
     measured = f"{all_ms / moved_ms:.2f} × all 58; {scalar_ms / moved_ms:.0f} × the scalar loop"
     yield "Moving the organics with `memory-8`, codec included", measured, "1.6 ×; 20 ×"
 
@@ -140,6 +150,6 @@ def processes(scratch: Path) -> Rows:
     stats = pstats.Stats(profile).get_stats_profile()
     rest_ms = 1e3 * (stats.total_tt - stats.func_profiles["advect"].cumtime)
     fields, flow = case(MACC, 104)
-    advection_ms = steps * ours_ns(fields, flow) * 3e-6 * fields.size
+    advection_ms = steps * sweep_ns(ours(fields, flow))[0] * 3e-6 * fields.size
     measured = f"{rest_ms / advection_ms:.2f} × advecting 104 tracers"
     yield "All but advection, over a simulated day with full output", measured, "at most 1 ×"

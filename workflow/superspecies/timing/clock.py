@@ -35,6 +35,12 @@ def time_steps_ms(steps: list[Callable[[], object]], repeats: int) -> Array:
     return 1e3 * np.array(means)
 
 
+def side_by_side_ms(cases: list[list[Callable[[], object]]], repeats: int) -> list[Array]:
+    """The median time of each case's steps. Cases take turns, so that a slow spell spoils none."""
+    turns = [[time_steps_ms(steps, 1)[0] for steps in cases] for _ in range(repeats)]
+    return [np.median(times, axis=0) for times in zip(*turns, strict=True)]
+
+
 def hardware() -> str:
     info = Path("/proc/cpuinfo")
     lines = info.read_text().splitlines() if info.exists() else []

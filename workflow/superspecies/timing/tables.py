@@ -7,7 +7,7 @@ import pandas as pd
 
 from superspecies.codecs.base import Codec
 from superspecies.kernels.layout import Array
-from superspecies.timing.clock import hardware, time_steps_ms
+from superspecies.timing.clock import hardware, side_by_side_ms, time_steps_ms
 from superspecies.timing.workload import Workload
 
 COUNTS = (8, 24, 40, 56, 72, 88, 104)
@@ -73,9 +73,7 @@ def savings_table(
     for codec in codecs:
         cells, between_steps = work.compressed(codec, background=0)
         cases.append([work.advection(cells), between_steps])
-    # Every case takes a turn in each repeat, so that a slow spell of the machine spoils none.
-    turns = [[time_steps_ms(steps, 1)[0] for steps in cases] for _ in range(repeats)]
-    (full_ms,), (scalar_ms,), *medians = (np.median(t, axis=0) for t in zip(*turns, strict=True))
+    (full_ms,), (scalar_ms,), *medians = side_by_side_ms(cases, repeats)
     rows = []
     for codec, (advection_ms, codec_ms) in zip(codecs, medians, strict=True):
         scalar_share = codec.advected_ / len(fields) + codec_ms / scalar_ms
