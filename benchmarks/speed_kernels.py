@@ -84,7 +84,7 @@ def advection(_: Path) -> Rows:
     one, large, shared = sweep_ns(ours(fields, flow), *wide, repeats=3)
     yield (
         "700 × 420 × 5, 104 tracers",
-        f"{large / one:.2f} × the small grid's cost",
+        f"{large / one:.2f} × the small grid",
         "at most 1.4 ×",
     )
     yield "Two threads, 700 × 420 × 5", f"{large / shared:.2f} × one", "1.7 ×"
