@@ -1,4 +1,4 @@
-# Every stage at a size that takes seconds. Its numbers mean nothing.
+# Every stage, at a size where each job takes seconds. Its numbers mean nothing.
 name: test
 grids:
   coarse: {nx: 13, ny: 14}
