@@ -80,6 +80,11 @@ def _decompress(codes: Array, tiles: Array, t: _Tables) -> None:
                 x[t.members[i]] = value * scale
 
 
+def equal_groups(size: int, count: int) -> Array:
+    """The 0/1 matrix, (tracer, group), that puts neighbours in groups of nearly equal width."""
+    return np.eye(count)[np.arange(size) * count // size]
+
+
 def columns_summing_to_one(matrix: Array) -> Array:
     """An all-zero column becomes uniform."""
     filled = np.where(matrix.any(axis=0), matrix, 1.0)
@@ -158,8 +163,7 @@ class CoarseBins(LinearCodec):
         )
         blocks = []
         for part, count in zip(self.parts_, counts, strict=True):
-            size = len(part.tracers)
-            sums = np.eye(count)[np.arange(size) * count // size]
+            sums = equal_groups(len(part.tracers), count)
             weights = sums * total[part.tracers, None]
             blocks.append((sums.T, columns_summing_to_one(np.where(weights.any(0), weights, sums))))
         self._assemble(blocks)

@@ -9,7 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from superspecies.codecs.base import Guarantees, Part
 from superspecies.codecs.fractions import particle_fractions
-from superspecies.codecs.linear import LinearCodec, columns_summing_to_one
+from superspecies.codecs.linear import LinearCodec, columns_summing_to_one, equal_groups
 from superspecies.codecs.sampling import PrioritySample
 from superspecies.kernels.layout import Array
 from superspecies.tracers.tracer_set import TracerSet
@@ -74,7 +74,7 @@ class Factorisation(LinearCodec):
         size = len(part.tracers)
         if rank == size or len(cells) == 0:
             # Nothing to compress, or to learn from: neighbouring tracers share a superspecies.
-            sums = np.eye(rank)[np.arange(size) * rank // size]
+            sums = equal_groups(size, rank)
             return (sums.T, columns_summing_to_one(sums)), 0
         data = cells[:, part.tracers] * np.sqrt(multiplicity)[:, None]
         data /= data.max()
