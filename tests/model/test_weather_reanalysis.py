@@ -139,6 +139,21 @@ def test_every_layout_gives_the_analytic_answer(layout, tmp_path):
     assert weather.attributes["weather_diagnosed"] == "nothing"
 
 
+def test_a_band_has_the_very_weather_of_its_rows(tmp_path):
+    """The files change their area, and only the north shows that tp is not a running total."""
+    data = era5()
+    rising = 1e-4 * data.valid_time.copy(data=np.arange(13.0))
+    data["tp"] = (10 * data.tp).where(data.latitude > 50, rising).assign_attrs(units="m")
+    parts = [data.isel(valid_time=[i], latitude=slice(i % 2, None)) for i in range(13)]
+    files, time = write(tmp_path, parts), START + 7.5 * HOUR
+    whole, band = (ReanalysisWeather(grid, files) for grid in (GRID, GRID.band(range(2))))
+    of_whole = vars(whole.surface(time)) | vars(whole.aloft(time, HEIGHTS_M))
+    of_band = vars(band.surface(time)) | vars(band.aloft(time, HEIGHTS_M[:, :2]))
+    for name, field in of_band.items():
+        np.testing.assert_array_equal(field, of_whole[name][..., :2, :], err_msg=name)
+    assert band.attributes == whole.attributes
+
+
 def test_one_step_from_each_of_many_forecasts_is_spread_over_that_step(tmp_path):
     data = era5().isel(valid_time=[0, 6, 12]).assign_coords(step=np.timedelta64(6, "h"))
     data["tp"] = (0 * data.tp + 0.012).assign_attrs(units="m")

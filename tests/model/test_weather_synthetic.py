@@ -86,3 +86,12 @@ def test_the_sun_at_the_solstices(month, zenith):
     noon = cos_zenith(place, datetime(2021, month, 21, 11))
     assert np.degrees(np.arccos(noon)) == pytest.approx(zenith, abs=0.1)
     assert cos_zenith(place, datetime(2021, month, 21, 23)) == 0
+
+
+@pytest.mark.parametrize("rows", [range(2), range(7, 30), range(30, 35)])
+def test_a_band_has_the_very_weather_of_its_rows(rows):
+    whole, band = (SyntheticWeather(grid, 2018) for grid in (GRID, GRID.band(rows)))
+    for time in (WINTER, SUMMER + timedelta(hours=14)):
+        expected = fields(whole, time)
+        for name, field in fields(band, time).items():
+            np.testing.assert_array_equal(field, expected[name][..., rows, :], err_msg=name)

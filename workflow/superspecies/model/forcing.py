@@ -38,16 +38,17 @@ def _in_rows(fields: T, rows: slice) -> T:
 
 
 class Forcing:
-    """Each rank works out the whole grid's weather, which is cheap, and keeps its own band."""
+    """Each rank works out the weather of its own band and its halos."""
 
     def __init__(self, scenario: Scenario, mechanism: Mechanism, ranks: Ranks | None = None):
         self.scenario, self.mechanism, self._ranks = scenario, mechanism, ranks or Ranks()
-        self.weather, grid = scenario.open_weather(), scenario.grid
+        grid = scenario.grid
         rows = self._ranks.rows(grid.ny)
         # The halo's outer face needs the weather of one more row.
         self.band, self.with_halo, self._wide = (
             grid.band(rows, halo) for halo in (0, HALO_ROWS, HALO_ROWS + 1)
         )
+        self.weather = scenario.open_weather(self._wide)
         cover = surface_cover(grid.longitude_edges, grid.latitude_edges)
         self._cover = _in_rows(cover, self.band.rows_in(grid))
 
@@ -57,15 +58,14 @@ class Forcing:
         layers = Layers(surface.mixing_height_m)
         aloft = self.weather.aloft(time, layers.middle_m)
         flow, steps = self._flow(layers, aloft)
-        own = self.band.rows_in(self.scenario.grid)
+        own = self.band.rows_in(self._wide)
         local = layers.in_rows(own), _in_rows(surface, own), aloft.temperature_k[:, own]
         now = Conditions(time, HOUR_S / steps, self.band, self._cover, *local)
         return Hour(now, flow, self.band.rows_in(self.with_halo), steps)
 
     def _flow(self, layers: Layers, aloft: WeatherAloft) -> tuple[Flow, int]:
-        wide, kept = self._wide.rows_in(self.scenario.grid), self.with_halo.rows_in(self._wide)
-        layers = layers.in_rows(wide)
-        x, y, z = hourly_fluxes_kg(self._wide, layers, _in_rows(aloft, wide))
+        kept = self.with_halo.rows_in(self._wide)
+        x, y, z = hourly_fluxes_kg(self._wide, layers, aloft)
         fluxes = x[:, kept], y[:, kept.start : kept.stop + 1], z[:, kept]
         air = layers.air_kg_m2[:, kept] * self.with_halo.area_m2
         steps = steps_per_hour(max(self._ranks.everyone(steps_needed(air, *fluxes))))

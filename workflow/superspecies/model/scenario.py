@@ -34,11 +34,11 @@ class Scenario:
         }
         return cls(**settings | converted)
 
-    def open_weather(self) -> Weather:
+    def open_weather(self, band: Grid) -> Weather:
         if self.weather_files:
             from superspecies.model.weather.reanalysis import ReanalysisWeather
 
-            return ReanalysisWeather(self.grid, self.weather_files)
+            return ReanalysisWeather(band, self.weather_files)
         from superspecies.model.weather.synthetic import SyntheticWeather
 
-        return SyntheticWeather(self.grid, self.seed)
+        return SyntheticWeather(band, self.seed)

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -92,8 +93,9 @@ def _records(path: Path, file: xr.Dataset, grid: Grid) -> Iterator[tuple[str, da
     dataset = file.rename({old: new for old, new in _AXES.items() if old in file.variables})
     if not {"latitude", "longitude"} <= set(dataset.indexes):
         raise InputError(f"{path}: is not on a regular latitude-longitude grid")
+    points = dataset["longitude"].values, dataset["latitude"].values
     try:
-        to_grid = Bilinear(dataset["longitude"].values, dataset["latitude"].values, grid)
+        to_domain, to_grid = Bilinear(*points, replace(grid, rows=None)), Bilinear(*points, grid)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
 
@@ -111,7 +113,7 @@ def _records(path: Path, file: xr.Dataset, grid: Grid) -> Iterator[tuple[str, da
         if name not in units or not levels_hpa:
             continue
         factor = _factor(path, data, units[name])
-        variable = Variable(path, file, data, factor, levels_hpa, to_grid)
+        variable = Variable(path, file, data, factor, levels_hpa, to_grid, to_domain)
         valid, started = _times(path, data, timeless=name == "orog")
         for dim in set(data.dims) - {*valid.dims, "level", "latitude", "longitude", "expver"}:
             if data.sizes[dim] > 1:

@@ -65,9 +65,10 @@ class Precipitation:
 
     def _change_mm(self, before: datetime, after: datetime) -> Array:
         """Over the files' whole area, where rain is surest to show, if they share a grid."""
-        old, new = (self._totals.records[time][0].read() for time in (before, after))
-        if old.shape != new.shape:
-            return self._totals.on_grid(after).astype(np.float64) - self._totals.on_grid(before)
+        records = [self._totals.records[time][0] for time in (before, after)]
+        old, new = (record.read() for record in records)
+        if old.shape != new.shape:  # never over one band alone, or ranks could judge differently
+            old, new = (r.interpolated(r.variable.to_domain).astype(np.float64) for r in records)
         return new - old
 
 

@@ -30,6 +30,7 @@ class Variable:
     factor: float
     levels_hpa: list[float]
     to_grid: Bilinear
+    to_domain: Bilinear  # the same, unless the grid is one rank's band
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,9 @@ class Record:
     variable: Variable
     position: dict[Hashable, int]
     forecast_start: datetime | None
+
+    def interpolated(self, to_grid: Bilinear) -> NDArray[np.float32]:
+        return to_grid(self.read(to_grid.rows))
 
     def read(self, rows: slice = slice(None)) -> Array:
         """Values on the file's own grid, (level, latitude, longitude); NaN where missing."""
@@ -105,7 +109,7 @@ class Series:
         return [level for record in self.records[time] for level in record.variable.levels_hpa]
 
     def _on_grid(self, time: datetime) -> NDArray[np.float32]:
-        parts = [r.variable.to_grid(r.read(r.variable.to_grid.rows)) for r in self.records[time]]
+        parts = [record.interpolated(record.variable.to_grid) for record in self.records[time]]
         values = np.concatenate(parts)[np.argsort(self._levels(time))[::-1]]
         if not np.isfinite(values).all():
             raise self.error(time, f"has missing values in the domain at {time:%Y-%m-%d %H:%M}")
