@@ -36,11 +36,8 @@ def _conversion(tracer: Tracer, variable: Variable, label: str) -> tuple[str, fl
     if (unit := concentration_unit(units)) is None:
         cause = f"the unknown unit {variable.units!r}" if variable.units else "no units"
         raise InputError(f"{where} has {cause}; a tracer set can state gas_units or particle_units")
-    scale = unit.scale * tracer.organic_mass_per_carbon
-    if unit.counts_moles:
-        if tracer.molar_mass_g_mol is None:
-            raise InputError(f"{where} is in {units}, so the tracer set must give molar_mass_g_mol")
-        scale *= tracer.molar_mass_g_mol
+    scale = unit.micrograms_of(tracer, f"{where} is in {units}")
+    if unit.counts_moles and tracer.molar_mass_g_mol:
         # LOTOS-EUROS states molar masses in kg/mol, with 1 for "unknown".
         stated = 1e3 * float(variable.molemass) if variable.molemass[:2] == "0." else 0.0
         if stated and abs(stated / tracer.molar_mass_g_mol - 1) > 0.01:

@@ -6,6 +6,9 @@ from enum import Enum
 from functools import cache
 from typing import NamedTuple
 
+from superspecies.errors import InputError
+from superspecies.tracers.tracer_set import Tracer
+
 AIR_MOLAR_MASS_G_MOL = 28.9647
 AVOGADRO_PER_MOL = 6.02214076e23
 
@@ -50,6 +53,15 @@ class Concentration(NamedTuple):
     scale: float
     counts_moles: bool
     per: Per
+
+    def micrograms_of(self, tracer: Tracer, stated: str) -> float:
+        """The tracer's organic mass in one of the unit. `stated` says where the unit was found."""
+        micrograms = self.scale * tracer.organic_mass_per_carbon
+        if not self.counts_moles:
+            return micrograms
+        if tracer.molar_mass_g_mol is None:
+            raise InputError(f"{stated}, so the tracer set must give molar_mass_g_mol")
+        return micrograms * tracer.molar_mass_g_mol
 
 
 @cache

@@ -41,10 +41,6 @@ def host_variables(
             raise InputError(f"the codec records no single unit for {name}; give --{phase}-units")
         if (unit := concentration_unit(units)) is None:
             raise InputError(f"unknown {phase} unit {units!r}; try ug/m3, ug/kg, kg/kg or ppb")
-        micrograms = unit.scale * tracer.organic_mass_per_carbon
-        if unit.counts_moles:
-            if tracer.molar_mass_g_mol is None:
-                raise InputError(f"{name} is in {units}, so the tracer set needs molar_mass_g_mol")
-            micrograms *= tracer.molar_mass_g_mol
+        micrograms = unit.micrograms_of(tracer, f"{name} is in {units}")
         variables.append(HostVariable(name, number, units, micrograms, unit.per is Per.VOLUME))
     return variables
