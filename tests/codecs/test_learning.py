@@ -66,6 +66,14 @@ def test_training_stops_early_and_returns_its_best_epoch(calls):
     np.testing.assert_array_equal(layers[0][0], validations[best][0][0][0])
 
 
+def test_an_output_that_has_fallen_below_zero_is_pulled_back():
+    layers = [(np.full((2, 2), 0.1), np.full(2, bias)) for bias in (0.1, 0.1, 0.1, -5.0)]
+    batch = np.random.default_rng(0).random((9, 2))
+    assert not network.apply_layers(network.apply_layers(batch, layers[:2]), layers[2:]).any()
+    _, (*_, (_, output_bias_slope)) = network.loss_and_gradients(layers, batch, [1.0] * 4)
+    assert (output_bias_slope < 0).all()
+
+
 def low_rank(seed):
     """Each class of the set "no gas" is a mixture of two profiles, sometimes of only one."""
     profiles = np.zeros((4, 9))

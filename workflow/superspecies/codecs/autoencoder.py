@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from superspecies.codecs.base import Codec, Guarantees
-from superspecies.codecs.network import Layer, apply_layers, train
+from superspecies.codecs.network import Layer, apply_layers, best_of_starts
 from superspecies.codecs.protocol import Ambient
 from superspecies.codecs.sampling import PrioritySample
 from superspecies.kernels.layout import LANES, Array
@@ -67,7 +67,7 @@ class Autoencoder(Codec):
             scale = np.quantile(data.max(axis=1), SCALE_QUANTILE)
             if scale < 1e-100:
                 continue  # a class absent from training comes back empty
-            layers, self.n_iter_[number] = train(
+            layers, self.n_iter_[number] = best_of_starts(
                 data / scale, len(part.tracers), len(codes), self.max_epochs, rng
             )
             own = {"tracer": part.tracers, "hidden": part.tracers, "superspecies": codes}

@@ -7,12 +7,13 @@ import numpy as np
 from superspecies.kernels.layout import Array
 
 Layer = tuple[Array, Array]  # weights (inputs, outputs) and biases
-CODE_LAYER = 1
+CODE_LAYER, OUTPUT_LAYER = 1, 3
 DROPOUT = 0.1
 BATCH = 256
 LEARNING_RATE = 3e-3
 PATIENCE_EPOCHS = 8
 VALIDATION_SHARE = 0.1
+STARTS = 3  # on heavy-tailed data, one start's error can be twice another's
 
 
 def apply_layers(values: Array, layers: list[Layer]) -> Array:
@@ -24,17 +25,23 @@ def apply_layers(values: Array, layers: list[Layer]) -> Array:
 def loss_and_gradients(
     layers: list[Layer], batch: Array, keep: list[Array | float]
 ) -> tuple[float, list[Layer]]:
-    """Mean squared error, and its gradients. `keep` scales each layer's input, for dropout."""
+    """Mean squared error, and its gradients. `keep` scales each layer's input, for dropout.
+
+    The error is taken before the output's ReLU, which can only lessen it. Behind the ReLU, an
+    output that fell below zero everywhere would get no gradient, and stay empty for good.
+    """
     inputs, outputs, values = [], [], batch
     for number, (weights, bias) in enumerate(layers):
         inputs.append(values * keep[number])
-        summed = inputs[-1] @ weights + bias
-        values = np.maximum(summed, 0) if number % 2 else np.tanh(summed)
+        values = inputs[-1] @ weights + bias
+        if number != OUTPUT_LAYER:
+            values = np.maximum(values, 0) if number == CODE_LAYER else np.tanh(values)
         outputs.append(values)
     error = values - batch
     slope, gradients = 2 * error / error.size, []
     for number in reversed(range(len(layers))):
-        slope = slope * (outputs[number] > 0 if number % 2 else 1 - outputs[number] ** 2)
+        if number != OUTPUT_LAYER:
+            slope *= outputs[number] > 0 if number == CODE_LAYER else 1 - outputs[number] ** 2
         gradients.append((inputs[number].T @ slope, slope.sum(axis=0)))
         slope = slope @ layers[number][0].T * keep[number]
     return float(np.mean(error**2)), gradients[::-1]
@@ -94,3 +101,17 @@ def train(
         if loss < least_loss:
             best, least_loss, best_epoch = flat.copy(), loss, epoch
     return _views(best, sizes), epoch
+
+
+def best_of_starts(
+    data: Array, hidden: int, code: int, max_epochs: int, rng: np.random.Generator
+) -> tuple[list[Layer], int]:
+    """Of several trainings, the one that reproduces `data` best."""
+
+    def squared_error(trained: tuple[list[Layer], int]) -> float:
+        restored = apply_layers(apply_layers(data, trained[0][:2]), trained[0][2:])
+        return float(np.mean((restored - data) ** 2))
+
+    return min(
+        (train(data, hidden, code, max_epochs, rng) for _ in range(STARTS)), key=squared_error
+    )
