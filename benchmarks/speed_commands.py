@@ -125,16 +125,16 @@ def start_up(scratch: Path) -> Rows:
 
 def ranks(scratch: Path) -> Rows:
     """The difference between a longer and a shorter run leaves out the start-up."""
-    hour_s = []
-    for count in (1, 2):
+
+    def hour_s(turn: int, count: int) -> float:
+        grid = (-25, 45, 30, 72, 700, 420)
         short, long = (
-            simulate(
-                scratch / f"{count}-{hours}", (-25, 45, 30, 72, 700, 420), hours, "never", count
-            )
+            simulate(scratch / f"{turn}-{count}-{hours}", grid, hours, "never", count)
             for hours in (2, 10)
         )
-        hour_s.append((long - short) / 8)
-    one, two = hour_s
+        return (long - short) / 8
+
+    one, two = np.median([[hour_s(turn, count) for count in (1, 2)] for turn in range(3)], axis=0)
     measured = f"{one / two:.2f} × one ({two:.1f} against {one:.1f} s a simulated hour)"
     yield "Two MPI ranks, 700 × 420 × 5", measured, "1.6 ×"
 

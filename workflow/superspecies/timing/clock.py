@@ -16,10 +16,10 @@ LEAST_REPEAT_S = 0.05
 MOST_ROUNDS = 20
 
 
-def time_steps_ms(steps: list[Callable[[], object]], repeats: int) -> Array:
-    """Wall time of each step, (repeat, step). They run in turn, as in a model's time loop.
+def time_steps_ms(steps: list[Callable[[], object]]) -> Array:
+    """Wall time of each step. They run in turn, as in a model's time loop.
 
-    Two rounds come first: one to compile and touch memory, and one to size the repeats.
+    Two rounds come first: one to compile and touch memory, and one to see how many to average.
     """
 
     def one_round() -> Array:
@@ -31,13 +31,12 @@ def time_steps_ms(steps: list[Callable[[], object]], repeats: int) -> Array:
 
     one_round()
     rounds = min(int(LEAST_REPEAT_S / one_round().sum()) + 1, MOST_ROUNDS)
-    means = [np.mean([one_round() for _ in range(rounds)], axis=0) for _ in range(repeats)]
-    return 1e3 * np.array(means)
+    return 1e3 * np.mean([one_round() for _ in range(rounds)], axis=0)
 
 
 def side_by_side_ms(cases: list[list[Callable[[], object]]], repeats: int) -> list[Array]:
     """The median time of each case's steps. Cases take turns, so that a slow spell spoils none."""
-    turns = [[time_steps_ms(steps, 1)[0] for steps in cases] for _ in range(repeats)]
+    turns = [[time_steps_ms(steps) for steps in cases] for _ in range(repeats)]
     return [np.median(times, axis=0) for times in zip(*turns, strict=True)]
 
 

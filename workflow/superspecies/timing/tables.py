@@ -22,18 +22,22 @@ def _row(case: str, tracers: int, times_ms: Array) -> dict[str, object]:
     return row
 
 
-def _cases(work: Workload, codecs: list[Codec], background: int, repeats: int) -> Iterator[dict]:
-    def plain(case: str, *groups: Array) -> dict:
-        times_ms = time_steps_ms([work.advection(work.cells(*groups))], repeats)
-        return _row(case, sum(map(len, groups)), times_ms)
+def _one_turn(
+    work: Workload, codecs: list[Codec], background: int
+) -> Iterator[tuple[str, int, Array]]:
+    """Each case, its tracers and its times. Only one is in memory at a time."""
+
+    def plain(case: str, *groups: Array) -> tuple[str, int, Array]:
+        return case, sum(map(len, groups)), time_steps_ms([work.advection(work.cells(*groups))])
+
+    def compressed(codec: Codec) -> tuple[str, int, Array]:
+        cells, between_steps = work.compressed(codec, background)
+        times_ms = time_steps_ms([work.advection(cells), between_steps])
+        return codec.name, codec.advected_ + background, times_ms
 
     yield plain("background", work.background(background))
     yield plain("vbs", work.organics, work.background(background))
-    for codec in codecs:
-        cells, between_steps = work.compressed(codec, background)
-        times_ms = time_steps_ms([work.advection(cells), between_steps], repeats)
-        del cells, between_steps
-        yield _row(codec.name, codec.advected_ + background, times_ms)
+    yield from map(compressed, codecs)
     for count in COUNTS:
         yield plain("count", work.background(count))
 
@@ -41,9 +45,16 @@ def _cases(work: Workload, codecs: list[Codec], background: int, repeats: int) -
 def timing_table(
     grid: str, work: Workload, codecs: list[Codec], background: int, repeats: int
 ) -> pd.DataFrame:
-    """Milliseconds per step on one thread: the median and range of the repeats."""
+    """Milliseconds per step on one thread: the median and range of the repeats.
+
+    Cases take turns, so that a slow spell of the machine falls on all of them.
+    """
     _, nz, ny, nx = work.organics.shape
-    table = pd.DataFrame(_cases(work, codecs, background, repeats))
+    turns = [list(_one_turn(work, codecs, background)) for _ in range(repeats)]
+    table = pd.DataFrame(
+        _row(name, tracers, np.array([turn[number][2] for turn in turns]))
+        for number, (name, tracers, _) in enumerate(turns[0])
+    )
     table.insert(0, "grid", grid)
     return table.assign(nx=nx, ny=ny, nz=nz, repeats=repeats, threads=1, hardware=hardware())
 
