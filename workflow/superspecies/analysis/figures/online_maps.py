@@ -32,7 +32,9 @@ def _scale(levels: np.ndarray, diverging: bool) -> ScalarMappable:
     edges = np.r_[-levels[::-1], levels] if diverging else levels
     name, first, last = ("RdBu_r", 0.07, 0.93) if diverging else ("YlGnBu", 0.0, 0.8)
     colours = ListedColormap(colormaps[name](np.linspace(first, last, len(edges) + 1)))
-    return ScalarMappable(BoundaryNorm(edges, colours.N, extend="both"), colours)
+    return ScalarMappable(
+        BoundaryNorm(edges, colours.N, extend="both"), colours.with_extremes(bad="0.8")
+    )
 
 
 def _draw(axes: Axes, scores: xr.Dataset, values: np.ndarray | None, scale: ScalarMappable) -> None:
@@ -64,7 +66,8 @@ def map_figure(runs: list[xr.Dataset]) -> Figure:
     figure = new_figure(len(runs) * (PANEL_WIDTH_IN * min(shape, 2) + 0.32) + 0.8)
     grid = figure.add_gridspec(len(runs) + 1, 4, height_ratios=[1] * len(runs) + [0.05 / shape])
     errors = [np.percentile(abs(r.bias_map), TOP_PERCENTILE) for r in runs if not r.diverged]
-    amount = _scale(_levels(np.percentile(control, TOP_PERCENTILE), 8), diverging=False)
+    amounts = _levels(np.percentile(control, TOP_PERCENTILE), 8)
+    amount = _scale(amounts, diverging=False)
     bias = _scale(_levels(max(errors, default=1.0), 7), diverging=True)
     relative = _scale(_levels(100, 7), diverging=True)
 
@@ -74,7 +77,7 @@ def map_figure(runs: list[xr.Dataset]) -> Figure:
     for row, scores in enumerate(runs):
         error = scores.bias_map.values
         with np.errstate(divide="ignore", invalid="ignore"):
-            percent = 100 * error / control
+            percent = np.ma.masked_where(control < amounts[0], 100 * error / control)
         mean_bias = "" if scores.diverged else f", mean {score(scores, 'bias'):+.2g} µg/m³"
         panels = (
             (codec_label(scores.codec), control + error, amount),
@@ -114,7 +117,7 @@ def map_caption(runs: list[xr.Dataset]) -> tuple[str, str]:
         f"Surface total organic aerosol (TOA), averaged from {period_text(first)}, under "
         f"{first.partitioning} partitioning: the control, each coupled run, and its bias and "
         "relative bias. Colours step by 1, 2, 5, so that small and large errors share a scale. "
-        "Relative bias can be large in clean air, where the bias itself is tiny. "
+        "Relative bias is left grey in clean air, where the control is below its colour scale. "
         f"The control's mean is {score(first, 'mean'):.3g} µg/m³. Over hourly values, "
         f"{'; '.join(map(error_text, runs))}."
     )

@@ -37,12 +37,12 @@ def _bars(axes: Axes, cases: pd.DataFrame) -> None:
 
 def _line(axes: Axes, counts: pd.DataFrame, fit: pd.Series) -> None:
     x = counts["tracers"]
-    label = f"{fit.intercept_ms:.2g} + {fit.slope_ms:.2g} per tracer, R² = {fit.r_squared:.3f}"
+    label = f"{fit.intercept_ms:.3g} + {fit.slope_ms:.3g} per tracer, R² = {fit.r_squared:.3f}"
     axes.plot(x, fit.intercept_ms + fit.slope_ms * x, color="0.6", label=label)
     axes.vlines(x, counts["advection_min_ms"], counts["advection_max_ms"], color="black")
     axes.plot(x, counts["advection_ms"], "o", color="black")
     axes.set(xlabel="Advected tracers", xlim=(0, None), ylim=(0, None))
-    axes.legend(loc="upper left")
+    axes.legend(loc="lower right")
 
 
 def timing_figure(timings: pd.DataFrame, fits: pd.DataFrame) -> Figure:
