@@ -14,6 +14,7 @@ from sklearn.utils.estimator_checks import estimator_checks_generator
 
 from codec_cases import FITTED_FAMILIES, SETS, fitted, quick_codec, smooth_field
 from superspecies import make_codec
+from superspecies.codecs.names import SIZED, part_count
 from superspecies.errors import InputError
 from superspecies.tracers.description import build_tracers
 
@@ -152,3 +153,10 @@ def test_bad_input_is_refused(values, cause):
 def test_bad_settings_are_refused(name, settings, cause):
     with pytest.raises(InputError, match=cause):
         make_codec(name, TRACERS, **settings).fit(VALUES)
+
+
+@pytest.mark.parametrize("family", SIZED)
+def test_a_config_is_checked_against_the_parts_that_the_codec_has(family):
+    parts = part_count(family, classes=4)
+    with pytest.raises(InputError, match=f" {parts} parts"):
+        make_codec(f"{family}-{parts - 1}", "lotos-euros").fit(np.ones((3, 3, 58)))

@@ -51,7 +51,7 @@ def plan_with(request, tmp_path):
         ("scenarios: {highres: {start: 2018-02-12}}", "scenarios.highres: .* overlaps"),
         ("experiments: {winter: {trained_on: wintr}}", "experiments.winter.trained_on"),
         ("offline: {codecs: [memroy-8]}", "offline.codecs: there is no codec"),
-        ("offline: {codecs: [nmf-phase-12]}", "offline.codecs: .* cannot share"),
+        ("offline: {codecs: [nmf-phase-12]}", "offline.codecs: .* among 8 parts"),
         ("offline: {codecs: [published]}", "offline.codecs: .* published_matrices"),
         ("weather_files: [absent.nc]", "weather_files.* absent.nc does not exist"),
         ("apportion: {library: absent.csv}", "apportion.library"),

@@ -17,6 +17,10 @@ BIG = "grids={coarse: {nx: 9000, ny: 9000}}"
         (["--config", BIG], r"config key grids.coarse: .* needs about 1,\d+,\d+ MB"),
         (["--resources", "mem_mb=300"], "the limit here is 300 MB"),
         (
+            ["--resources", "mem_mb=4000", "--config", "grids={highres: {nx: 700, ny: 420}}"],
+            r"timing on 700 x 420 cells needs about 5,\d+ MB",
+        ),
+        (
             ["results/test/runs/fire/control", "--config", "grids={coarse: {north: 60}}"],
             "config key scenarios.fire.extra_fires.0: .* outside the grid",
         ),

@@ -9,9 +9,9 @@ from snakemake.utils import update_config
 from superspecies.digest import code_digest
 from superspecies.errors import InputError
 from superspecies.study.checking import check_run, check_unseen, checked_plan
-from superspecies.study.memory import memory_limit_mb
+from superspecies.study.memory import memory_limit_mb, require_memory
 from superspecies.study.node_cache import node_cache
-from superspecies.study.resources import fit_resources, run_resources
+from superspecies.study.resources import fit_resources, run_resources, timing_resources
 from superspecies.yaml_files import read_yaml
 
 ROOT = Path(workflow.basedir)
@@ -119,6 +119,10 @@ def for_source(resource):
     return amount
 
 
+def for_score(resource):
+    return lambda wildcards: fit_resources(PLAN.scenario(scenario_of(wildcards)))[resource]
+
+
 def captions_of(*paths):
     return [str(Path(path).with_suffix(".txt")) for path in paths]
 
@@ -158,5 +162,27 @@ def timed_scenarios(comparison):
     return {config["scenarios"][name]["grid"]: PLAN.scenario(name) for name in reversed(names)}
 
 
-def timing_memory_mb(wildcards):
-    return 3 * max(run_resources(s)["mem_mb"] for s in timed_scenarios("online").values())
+def savings_scenario():
+    return PLAN.scenario(config["experiments"][PLAN.pairs("tradeoff")[0][0]]["scenario"])
+
+
+def timing_needs(comparison):
+    """The savings are timed on one grid, with every codec in memory at once."""
+    savings = comparison == "tradeoff"
+    scenarios = [savings_scenario()] if savings else timed_scenarios(comparison).values()
+    grids = [scenario["grid"] for scenario in scenarios]
+    needs = timing_resources(grids, config["timing"], len(timed_codecs(comparison)), savings)
+    if MEMORY_MB is not None:
+        largest = max(grids, key=lambda grid: grid["nx"] * grid["ny"])
+        require_memory("timing", largest, needs["mem_mb"], MEMORY_MB)
+    return needs
+
+
+def timing_inputs(comparison):
+    """A function, so that a job too large for memory is refused only if a target asks for it."""
+
+    def codecs(wildcards):
+        timing_needs(comparison)
+        return timed_codecs(comparison)
+
+    return codecs

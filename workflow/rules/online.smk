@@ -35,8 +35,8 @@ rule score_online:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=lambda wildcards: run_resources(PLAN.scenario(scenario_of(wildcards)))["mem_mb"],
-        runtime=30,
+        mem_mb=for_score("mem_mb"),
+        runtime=for_score("runtime"),
     params:
         code=code_digest("cli.stage.online_scores"),
         test_start=lambda wildcards: PLAN.periods(scenario_of(wildcards))["test"],

@@ -13,7 +13,7 @@ rule timing:
 
 rule measure_timing:
     input:
-        timed_codecs("online"),
+        timing_inputs("online"),
     output:
         table=report(TIMING_TABLES[0], category="Timing"),
         fit=report(TIMING_TABLES[1], category="Timing"),
@@ -24,8 +24,8 @@ rule measure_timing:
         ENVIRONMENT
     threads: workflow.cores
     resources:
-        mem_mb=timing_memory_mb,
-        runtime=30,
+        mem_mb=lambda wildcards: timing_needs("online")["mem_mb"],
+        runtime=lambda wildcards: timing_needs("online")["runtime"],
     params:
         code=code_digest("cli.stage.timing"),
         scenarios=lambda wildcards: as_json(timed_scenarios("online")),
@@ -38,7 +38,7 @@ rule measure_timing:
 
 rule measure_savings:
     input:
-        timed_codecs("tradeoff"),
+        timing_inputs("tradeoff"),
     output:
         table=report(f"{RESULTS}/tables/codec-savings.csv", category="Timing"),
         caption=f"{RESULTS}/tables/codec-savings.txt",
@@ -48,13 +48,11 @@ rule measure_savings:
         ENVIRONMENT
     threads: workflow.cores
     resources:
-        mem_mb=timing_memory_mb,
-        runtime=30,
+        mem_mb=lambda wildcards: timing_needs("tradeoff")["mem_mb"],
+        runtime=lambda wildcards: timing_needs("tradeoff")["runtime"],
     params:
         code=code_digest("cli.stage.savings"),
-        scenario=lambda wildcards: as_json(
-            PLAN.scenario(config["experiments"][PLAN.pairs("tradeoff")[0][0]]["scenario"])
-        ),
+        scenario=lambda wildcards: as_json(savings_scenario()),
         settings=as_json(config["timing"]),
         scalar_loop=lambda wildcards: ROOT / "tests/scalar_walcek.py",
     shell:

@@ -11,6 +11,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from superspecies.codecs.inputs import as_fields, checked_array, concentrations
+from superspecies.codecs.names import require_budget
 from superspecies.codecs.protocol import Ambient
 from superspecies.codecs.tiles import from_tiles, stored_ambient, to_tiles
 from superspecies.errors import InputError
@@ -153,14 +154,10 @@ class Codec(TransformerMixin, BaseEstimator):
 
     def _equal_shares(self, usual_per_part: int) -> Indices:
         """`code_part_` when all parts get as many superspecies, or else one per tracer."""
-        per_part, rest = usual_per_part, 0
+        per_part = usual_per_part
         if self.advected is not None:
-            per_part, rest = divmod(self.advected, len(self.parts_))
-        if rest or per_part < 1:
-            raise InputError(
-                f"{self.family} shares its superspecies equally among {len(self.parts_)} parts, "
-                f"so it cannot advect {self.advected}"
-            )
+            require_budget(self.family, self.advected, len(self.parts_))
+            per_part = self.advected // len(self.parts_)
         counts = [min(per_part, len(part.tracers)) for part in self.parts_]
         return np.repeat(np.arange(len(counts)), counts)
 

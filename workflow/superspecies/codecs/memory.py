@@ -14,8 +14,8 @@ from superspecies.codecs.memory_kernels import (
     compress_groups,
     decompress_groups,
 )
+from superspecies.codecs.names import require_budget
 from superspecies.codecs.protocol import Ambient
-from superspecies.errors import InputError
 from superspecies.kernels.lanes import GANG
 from superspecies.kernels.layout import LANES, Array, Indices, aligned_zeros
 from superspecies.tracers.tracer_set import ABSENT, TracerSet
@@ -61,10 +61,7 @@ class Memory(Codec):
     def _budget(self, costs: list[list[int]]) -> int:
         if self.advected is None:
             return sum(cost[:USUAL_GROUPS][-1] for cost in costs)
-        if self.advected < (least := sum(cost[0] for cost in costs)):
-            raise InputError(
-                f"{self.name} is too small: each of the {least} parts needs a superspecies"
-            )
+        require_budget(self.family, self.advected, parts=sum(cost[0] for cost in costs))
         return self.advected
 
     def _scatter(self, totals: Array) -> Array:

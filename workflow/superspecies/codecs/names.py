@@ -1,4 +1,4 @@
-"""The names of codecs. This module is light, so that a config can be checked at once."""
+"""Codecs' names and sizes. This module is light, so that a config can be checked at once."""
 
 import re
 
@@ -16,6 +16,7 @@ SIZED = (
     "coarse-bins",
 )
 FIXED = ("lumped", "bin-totals", "identity", "published")
+_SIZED_PER_PHASE = ("memory-phase", "nmf-phase", "composition", "coarse-bins")
 
 
 def split_name(name: str) -> tuple[str, int | None]:
@@ -25,3 +26,21 @@ def split_name(name: str) -> tuple[str, int | None]:
         known = ", ".join([*(f"{family}[-N]" for family in SIZED), *FIXED])
         raise InputError(f"there is no codec {name!r}; choose from {known}")
     return match[1], int(match[2]) if match[2] else None
+
+
+def require_budget(family: str, advected: int, parts: int) -> None:
+    """Every part needs a superspecies, and all but the memory codecs give each as many."""
+    if advected % parts and not family.startswith("memory"):
+        raise InputError(
+            f"{family} shares its superspecies equally among {parts} parts, "
+            f"so it cannot advect {advected}"
+        )
+    if advected < parts:
+        raise InputError(
+            f"{family}-{advected} is too small: each of the {parts} parts needs a superspecies"
+        )
+
+
+def part_count(family: str, classes: int) -> int:
+    """For classes that all have both phases."""
+    return classes * (2 if family in _SIZED_PER_PHASE else 1)

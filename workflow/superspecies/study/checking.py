@@ -12,10 +12,10 @@ from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
 from superspecies.archive.periods import parse_time
-from superspecies.codecs.names import split_name
+from superspecies.codecs.names import part_count, require_budget, split_name
 from superspecies.errors import InputError
 from superspecies.geography.extract import require_inside
-from superspecies.study.memory import require_memory
+from superspecies.study.memory import require_memory, run_memory_mb
 from superspecies.study.plan import REAL_SOURCE, Plan
 from superspecies.study.spelling import respelt
 from superspecies.tracers.loading import load_tracers
@@ -69,10 +69,7 @@ def _check_codecs(names: list[str], config: dict, tracers: str = "lotos-euros") 
         if family == "published" and not config["published_matrices"]:
             raise InputError("the codec 'published' needs the key published_matrices")
         if advected and not config["source"]:
-            by_phase = family in ("memory-phase", "nmf-phase", "composition", "coarse-bins")
-            parts = len(load_tracers(tracers).classes) * (1 + by_phase)
-            if advected < parts or (advected % parts and not family.startswith("memory")):
-                raise InputError(f"{name} cannot share {advected} superspecies among {parts} parts")
+            require_budget(family, advected, part_count(family, len(load_tracers(tracers).classes)))
 
 
 def _check_grids(config: dict) -> None:
@@ -177,8 +174,8 @@ def check_run(plan: Plan, name: str, memory_limit_mb: int | None) -> None:
         require_wide_bands(scenario["grid"]["ny"], plan.ranks(name))
     if memory_limit_mb is not None:
         with _key("grids", plan.config["scenarios"][name]["grid"]):
-            every_bin = plan.bins_from(name, coupled=False) != "never"
-            require_memory(scenario["grid"], every_bin, memory_limit_mb)
+            grid, every_bin = scenario["grid"], plan.bins_from(name, coupled=False) != "never"
+            require_memory("a run", grid, run_memory_mb(grid, every_bin), memory_limit_mb)
     if scenario["weather_files"]:
         from superspecies.model.grid import Grid
         from superspecies.model.weather.reanalysis import require_coverage

@@ -10,7 +10,9 @@ from superspecies.errors import InputError
 BASE_MB = 500  # Python, its libraries and the compiler
 STATE_MB_PER_COLUMN = 0.010
 EVERY_BIN_MB_PER_COLUMN = 0.006  # a day's output of all tracers, held until it is written
-WEATHER_MB_PER_COLUMN = 0.001  # which every rank holds whole
+# A timed case holds the organics and two copies of its own tracers, each 40 bytes a column.
+TIMED_MB_PER_COLUMN, TIMED_MB_PER_COLUMN_AND_TRACER = 0.007, 0.00008
+ORGANIC_TRACERS, MOST_COUNTED_TRACERS = 58, 104
 # Where cgroups v2 and v1 keep their limit, by the controller that /proc/self/cgroup names.
 _LIMIT_FILES = {"": "memory.max", "memory": "memory.limit_in_bytes"}
 
@@ -18,8 +20,13 @@ _LIMIT_FILES = {"": "memory.max", "memory": "memory.limit_in_bytes"}
 def run_memory_mb(grid: dict, every_bin: bool = True, ranks: int = 1) -> int:
     """Of all ranks together."""
     per_column = STATE_MB_PER_COLUMN + every_bin * EVERY_BIN_MB_PER_COLUMN
-    per_column += (ranks - 1) * WEATHER_MB_PER_COLUMN
     return ranks * BASE_MB + math.ceil(per_column * grid["nx"] * grid["ny"])
+
+
+def timing_memory_mb(grid: dict, background_tracers: int, cases_at_once: int = 1) -> int:
+    tracers = max(ORGANIC_TRACERS * cases_at_once + background_tracers, MOST_COUNTED_TRACERS)
+    per_column = TIMED_MB_PER_COLUMN + TIMED_MB_PER_COLUMN_AND_TRACER * tracers
+    return BASE_MB + math.ceil(per_column * grid["nx"] * grid["ny"])
 
 
 def _cgroup_limits_bytes(root: Path) -> Iterator[int]:
@@ -40,10 +47,9 @@ def memory_limit_mb(root: Path = Path("/")) -> int:
     return min([installed, *_cgroup_limits_bytes(root)]) // 10**6
 
 
-def require_memory(grid: dict, every_bin: bool, limit_mb: int, share_of: int = 1) -> None:
-    """Ranks may be on different machines, so each can check only its own share."""
-    if (needed_mb := run_memory_mb(grid, every_bin, share_of) // share_of) > limit_mb:
+def require_memory(job: str, grid: dict, needed_mb: int, limit_mb: int) -> None:
+    if needed_mb > limit_mb:
         raise InputError(
-            f"a run on {grid['nx']} x {grid['ny']} cells needs about {needed_mb:,} MB of memory, "
+            f"{job} on {grid['nx']} x {grid['ny']} cells needs about {needed_mb:,} MB of memory, "
             f"and the limit here is {limit_mb:,} MB; lower nx and ny, or use a larger machine"
         )

@@ -2,7 +2,7 @@
 
 import math
 
-from superspecies.study.memory import run_memory_mb
+from superspecies.study.memory import run_memory_mb, timing_memory_mb
 
 
 def run_resources(scenario: dict, every_bin: bool = True, ranks: int = 1) -> dict[str, int]:
@@ -24,3 +24,16 @@ def fit_resources(scenario: dict | None) -> dict[str, int]:
     columns = scenario["grid"]["nx"] * scenario["grid"]["ny"]
     seconds = scenario["hours"] * columns * 2e-5
     return {"mem_mb": 1000 + math.ceil(0.005 * columns), "runtime": 10 + math.ceil(seconds / 60)}
+
+
+def timing_resources(
+    grids: list[dict], settings: dict, codecs: int, all_at_once: bool
+) -> dict[str, int]:
+    """For a job that times one grid after another."""
+    background, cases = (0, codecs + 2) if all_at_once else (settings["background_tracers"], 1)
+    columns = sum(grid["nx"] * grid["ny"] for grid in grids)
+    seconds = settings["repeats"] * (codecs + 9) * columns * (100 + background) * 3e-7
+    return {
+        "mem_mb": max(timing_memory_mb(grid, background, cases) for grid in grids),
+        "runtime": 10 + math.ceil(seconds / 60),
+    }

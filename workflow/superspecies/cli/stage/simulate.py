@@ -13,7 +13,7 @@ from superspecies.model.running import run_simulation
 from superspecies.model.scenario import Scenario
 from superspecies.model.simulation import Simulation
 from superspecies.model.workspace import claimed_workspace
-from superspecies.study.memory import memory_limit_mb, require_memory
+from superspecies.study.memory import memory_limit_mb, require_memory, run_memory_mb
 from superspecies.transport.ranks import launched_ranks
 
 
@@ -29,7 +29,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def simulate(arguments: Namespace, codec: TileCodec | None, label: str, identity: str) -> None:
     """`identity` stands for the code and the codec: a checkpoint is used only if all agree."""
     never = arguments.bins_from == "never"
-    require_memory(arguments.scenario["grid"], not never, memory_limit_mb(), arguments.ranks)
+    grid = arguments.scenario["grid"]
+    # Ranks may be on different machines, so each can check only its own share.
+    share_mb = run_memory_mb(grid, not never, arguments.ranks) // arguments.ranks
+    require_memory("a run", grid, share_mb, memory_limit_mb())
     scenario = Scenario.from_settings(arguments.scenario)
     weather = [Path(name).stat() for name in scenario.weather_files]
     key = [
