@@ -11,7 +11,8 @@ from superspecies.transport.walcek import Bundle, Plane, address, load, run_pass
 
 Z, Y, X = 0, 1, 2
 # Few tracers are swept several lines at a time, which hides the wait for the carried flux.
-VALUES_PER_BUNDLE = 128
+VALUES_PER_BUNDLE = 120
+TRACERS_ENOUGH_ALONE = 56  # from here on, a second line only takes up cache
 # The y sweep books its outflow in this many extra rows: at both ends of both passes.
 EDGE_ROWS = 4
 
@@ -35,7 +36,7 @@ class Slabs(NamedTuple):
 
 
 def bundle_lines(tracers: int) -> int:
-    return max(1, VALUES_PER_BUNDLE // padded(tracers))
+    return 1 if padded(tracers) >= TRACERS_ENOUGH_ALONE else VALUES_PER_BUNDLE // padded(tracers)
 
 
 def new_scratch(shape: tuple[int, ...], inflow: Array | float) -> Scratch:
