@@ -42,6 +42,8 @@ dependencies:
   - matplotlib==3.11.2
   - molmass==2026.1.8 ; python_full_version < '3.12'
   - molmass==2026.11.1 ; python_full_version >= '3.12'
+  - mpi4py==4.1.2
+  - mpich==5.0.2
   - narwhals==2.31.0
   - nbformat==5.11.1
   - netcdf4==1.7.6

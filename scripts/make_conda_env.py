@@ -11,9 +11,10 @@ HEADER = """\
 # Made from uv.lock by scripts/make_conda_env.py, for `snakemake --sdm conda`.
 # The workflow sets SUPERSPECIES_URL to the checkout.
 """
-EXPORT = "export --frozen --no-dev --no-emit-project --no-hashes --no-annotate --no-header"
+PACKAGES = "--frozen --no-dev --group mpich --no-emit-project"
+PINS_ONLY = "--no-hashes --no-annotate --no-header"
 
-command = [os.environ.get("UV", "uv"), *EXPORT.split()]
+command = [os.environ.get("UV", "uv"), "export", *PACKAGES.split(), *PINS_ONLY.split()]
 pins = subprocess.check_output(command, cwd=ROOT, text=True).splitlines()
 environment = {
     "channels": ["conda-forge"],

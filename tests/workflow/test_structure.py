@@ -80,7 +80,7 @@ def test_no_generalised_ufunc_is_cached():
 
 def test_the_conda_environment_pins_what_the_lock_does():
     locked = tomllib.loads((ROOT / "uv.lock").read_text(encoding="utf-8"))["package"]
-    needed = {"superspecies"}
+    needed = {"superspecies", "mpi4py", "mpich"}
     for _ in locked:
         needed |= {
             d["name"] for p in locked if p["name"] in needed for d in p.get("dependencies", [])
