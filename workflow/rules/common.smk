@@ -166,23 +166,21 @@ def savings_scenario():
     return PLAN.scenario(config["experiments"][PLAN.pairs("tradeoff")[0][0]]["scenario"])
 
 
-def timing_needs(comparison):
-    """The savings are timed on one grid, with every codec in memory at once."""
+def timed_grids(comparison):
+    """The savings are timed on one grid only."""
     savings = comparison == "tradeoff"
     scenarios = [savings_scenario()] if savings else timed_scenarios(comparison).values()
-    grids = [scenario["grid"] for scenario in scenarios]
-    needs = timing_resources(grids, config["timing"], len(timed_codecs(comparison)), savings)
+    return [scenario["grid"] for scenario in scenarios]
+
+
+def timing_needs(comparison):
+    grids, codecs = timed_grids(comparison), len(timed_codecs(comparison))
+    return timing_resources(grids, config["timing"], codecs, all_at_once=comparison == "tradeoff")
+
+
+def checked_timed_codecs(comparison):
+    """For an input function, so that a job is refused only if a target asks for it."""
     if MEMORY_MB is not None:
-        largest = max(grids, key=lambda grid: grid["nx"] * grid["ny"])
-        require_memory("timing", largest, needs["mem_mb"], MEMORY_MB)
-    return needs
-
-
-def timing_inputs(comparison):
-    """A function, so that a job too large for memory is refused only if a target asks for it."""
-
-    def codecs(wildcards):
-        timing_needs(comparison)
-        return timed_codecs(comparison)
-
-    return codecs
+        largest = max(timed_grids(comparison), key=lambda grid: grid["nx"] * grid["ny"])
+        require_memory("timing", largest, timing_needs(comparison)["mem_mb"], MEMORY_MB)
+    return timed_codecs(comparison)

@@ -13,7 +13,7 @@ rule timing:
 
 rule measure_timing:
     input:
-        timing_inputs("online"),
+        lambda wildcards: checked_timed_codecs("online"),
     output:
         table=report(TIMING_TABLES[0], category="Timing"),
         fit=report(TIMING_TABLES[1], category="Timing"),
@@ -38,7 +38,7 @@ rule measure_timing:
 
 rule measure_savings:
     input:
-        timing_inputs("tradeoff"),
+        lambda wildcards: checked_timed_codecs("tradeoff"),
     output:
         table=report(f"{RESULTS}/tables/codec-savings.csv", category="Timing"),
         caption=f"{RESULTS}/tables/codec-savings.txt",

@@ -5,7 +5,7 @@ import math
 from superspecies.study.memory import run_memory_mb, timing_memory_mb
 
 
-def run_resources(scenario: dict, every_bin: bool = True, ranks: int = 1) -> dict[str, int]:
+def run_resources(scenario: dict, every_bin: bool, ranks: int) -> dict[str, int]:
     """For a simulation."""
     grid = scenario["grid"]
     columns = grid["nx"] * grid["ny"]
