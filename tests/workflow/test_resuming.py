@@ -46,15 +46,17 @@ def interrupted(_interrupted, study):
     return study
 
 
-def test_a_killed_run_resumes_and_ends_bit_identical(built, study):
+@pytest.mark.parametrize("kill", [os.killpg, os.kill], ids=["everything", "Snakemake alone"])
+def test_a_killed_run_resumes_and_ends_bit_identical(built, study, kill):
     run = "results/test/runs/winter/trained-on-winter/memory-8"
     study.run("results/test/codecs/winter/memory-8.nc")
     snakemake = study.start(run, *OFTEN, start_new_session=True)
     while not list(study.results.glob("checkpoints/*/*/memory-8/run-*/state.npz")):
         assert snakemake.poll() is None
         time.sleep(0.005)
-    os.killpg(snakemake.pid, signal.SIGKILL)
-    snakemake.communicate()
+    kill(snakemake.pid, signal.SIGKILL)
+    snakemake.wait()
+    snakemake.communicate()  # until the job too has let go of the pipe
     assert not (study.folder / run).exists()
 
     assert "cannot be locked" in study.run(run, succeeds=False)

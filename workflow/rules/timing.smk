@@ -1,5 +1,8 @@
 # Timing jobs claim every core, so that nothing else runs beside them.
 
+from hashlib import sha256
+
+SCALAR_LOOP = ROOT / "tests/scalar_walcek.py"
 TIMING_TABLES = [f"{RESULTS}/tables/timing.csv", f"{RESULTS}/tables/timing-fit.csv"]
 TIMING_FIGURE = f"{RESULTS}/figures/figure-8-timing.png"
 TIMING_OUTPUTS = [TIMING_FIGURE, *TIMING_TABLES]
@@ -54,7 +57,8 @@ rule measure_savings:
         code=code_digest("cli.stage.savings"),
         scenario=lambda wildcards: as_json(savings_scenario()),
         settings=as_json(config["timing"]),
-        scalar_loop=lambda wildcards: ROOT / "tests/scalar_walcek.py",
+        scalar_loop=lambda wildcards: SCALAR_LOOP,
+        scalar_code=lambda wildcards: sha256(SCALAR_LOOP.read_bytes()).hexdigest(),
     shell:
         f"{SUPERSPECIES} stage.savings"
         " --scenario {params.scenario:q} --settings {params.settings:q} --codecs {input:q}"

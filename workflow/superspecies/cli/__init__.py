@@ -30,6 +30,10 @@ def main(argv: list[str] | None = None) -> None:
     name = argv[0] if argv else ""
     if name not in COMMANDS and not name.startswith(STAGE_PREFIX):
         overview.parse_args(argv[:1])
+    if name.startswith(STAGE_PREFIX):
+        from superspecies.study.supervision import end_with_supervisor  # too slow for --help
+
+        end_with_supervisor()
 
     command = import_module(f"{__name__}.{name}")
     parser = argparse.ArgumentParser(prog=f"superspecies {name}", description=command.__doc__)
