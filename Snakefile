@@ -1,9 +1,10 @@
 from snakemake.utils import min_version
 
-min_version("9.10")
+min_version("9.27")
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/supervision.smk"
 include: "workflow/rules/simulate.smk"
 include: "workflow/rules/fit.smk"
 include: "workflow/rules/offline.smk"

@@ -65,6 +65,12 @@ def test_a_killed_run_resumes_and_ends_bit_identical(built, study, kill):
     assert_same_run(study.folder / run, built.folder / run)
 
 
+def test_a_submitted_job_records_its_settings_though_its_submitter_is_gone(study):
+    study.run(CONTROL, "--mode", "remote", "--nolock")  # as Slurm's executor starts it on a node
+    assert study.scheduled(CONTROL) == {}
+    assert study.scheduled(CONTROL, "--config", "seed=1") == {"control_run": 1}
+
+
 def test_a_failed_write_leaves_no_result_and_says_why(_interrupted):
     study, output = _interrupted
     assert "if the disk is full" in output

@@ -12,7 +12,6 @@ from superspecies.study.checking import check_run, check_unseen, checked_plan
 from superspecies.study.memory import memory_limit_mb, require_memory
 from superspecies.study.node_cache import node_cache
 from superspecies.study.resources import fit_resources, run_resources, timing_resources
-from superspecies.study.supervision import supervise_jobs
 from superspecies.yaml_files import read_yaml
 
 ROOT = Path(workflow.basedir)
@@ -25,7 +24,6 @@ if workflow.is_main_process and workflow.nodes is None:
     workflow.register_resource("mem_mb", MEMORY_MB)
 if workflow.remote_exec and "NUMBA_CACHE_DIR" not in os.environ:
     os.environ.update(NUMBA_CACHE_DIR=str(node_cache()))
-supervise_jobs()
 
 
 def load_plan():

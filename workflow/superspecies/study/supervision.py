@@ -1,8 +1,4 @@
-"""Ending a job when the Snakemake that started it dies.
-
-A job that went on would write its result unrecorded, and a later Snakemake would take that for
-the result of its own settings.
-"""
+"""Ending a job when the Snakemake that started it dies, and so cannot record its result."""
 
 import os
 import threading
