@@ -13,6 +13,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))  # for the scalar loop
 
 import speed_commands
+import speed_fortran
 import speed_kernels
 
 from superspecies.timing.clock import hardware
@@ -21,6 +22,7 @@ SECTIONS = {
     "advection": speed_kernels.advection,
     "pympdata": speed_kernels.pympdata,
     "codecs": speed_kernels.codecs,
+    "fortran": speed_fortran.fortran,
     "processes": speed_kernels.processes,
     "fitting": speed_commands.fitting,
     "scaling": speed_commands.scaling,

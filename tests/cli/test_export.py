@@ -20,6 +20,7 @@ PER_KG = ["--gas-units", "ug/kg", "--particle-units", "ug/kg"]
 STRICT = "-std=f2008 -pedantic -Wall -Wextra -Werror -fcheck=all -ffpe-trap=invalid,zero,overflow"
 # With arrays allocated at run time, gfortran warns falsely about their bounds.
 STRICT += " -Wno-maybe-uninitialized -finit-real=snan -cpp -fbackslash -fopenmp"
+FAST = "-O3 -march=native -ffpe-trap=invalid,zero,overflow"
 
 
 @pytest.fixture(autouse=True)
@@ -35,12 +36,12 @@ def export(codec, *options):
 class Host:
     """The exported module, compiled into host_loop.f90."""
 
-    def __init__(self, codec, precision, *options):
+    def __init__(self, codec, precision, *options, flags=STRICT):
         if not shutil.which("gfortran") and os.environ.get("CI") != "true":
             pytest.skip("gfortran is not installed")
         export(codec, "--format", "fortran", "--precision", precision, *options)
         sources = ["superspecies_codec.f90", Path(__file__).with_name("host_loop.f90")]
-        subprocess.run(["gfortran", *STRICT.split(), *sources, "-o", "host"], check=True)
+        subprocess.run(["gfortran", *flags.split(), *sources, "-o", "host"], check=True)
         self.kind, self.tolerance = PRECISIONS[precision]
 
     def run(self, variables, densities, outflow):
@@ -70,6 +71,7 @@ def python_step(codec, values, outflow):
 
 
 @both_precisions
+@pytest.mark.parametrize("flags", [STRICT, FAST], ids=["strict", "fast"])
 @pytest.mark.parametrize(
     "case",
     [
@@ -81,9 +83,9 @@ def python_step(codec, values, outflow):
     ],
     ids=str,
 )
-def test_fortran_agrees_with_python(case, precision):
+def test_fortran_agrees_with_python(case, precision, flags):
     codec, rng = fitted(*case), np.random.default_rng(0)
-    host, tracers = Host(codec, precision, *PER_KG), codec.tracers_
+    host, tracers = Host(codec, precision, *PER_KG, flags=flags), codec.tracers_
     smooth = smooth_field(tracers, 1).reshape(-1, len(tracers))
     hard = hard_cells(tracers, 1, -300 if precision == "double" else -30)
     for cells, steps in ((smooth, 20), (hard, 1)):
