@@ -71,5 +71,7 @@ def copied(built, tmp_path):
     """The built study, seen from a copy of the checkout that the test may edit."""
     for name in ("config", "envs", "workflow"):
         shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("__pycache__"))
-    shutil.copy(ROOT / "Snakefile", tmp_path)
+    (tmp_path / "tests").mkdir()
+    for name in ("Snakefile", "tests/scalar_walcek.py"):
+        shutil.copy(ROOT / name, tmp_path / name)
     return replace(built, tree=tmp_path)

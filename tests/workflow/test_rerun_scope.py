@@ -1,5 +1,8 @@
 """Which jobs a change schedules."""
 
+import shutil
+from dataclasses import replace
+
 import pytest
 
 SIMULATIONS = {"control_run", "coupled_run"}
@@ -67,3 +70,13 @@ def test_an_edit_to_the_figures_style_reruns_no_simulation_or_fit(copied):
     jobs = copied.scheduled()
     assert "offline_figures" in jobs
     assert not jobs.keys() & {*SIMULATIONS, "fit_codec"}
+
+
+def test_the_extra_targets_build_and_the_scalar_loop_reruns_only_their_savings(copied, tmp_path):
+    study = replace(copied, folder=shutil.copytree(copied.folder, tmp_path / "own results"))
+    targets = ("--", "tradeoff", "robustness")
+    study.run(*targets)
+    assert study.scheduled(*targets) == {}
+    with (study.tree / "tests/scalar_walcek.py").open("a") as source:
+        source.write("# edited\n")
+    assert study.scheduled(*targets) == {"measure_savings": 1, "tradeoff": 1}
