@@ -42,9 +42,9 @@ def around_advection(
 def fortran(scratch: Path) -> Rows:
     work, (_, flow) = workload(MACC), case(MACC, 1)
     training = np.moveaxis(work.organics[:, 0], 0, -1)
+    builds = list(product(FLAGS, PRECISIONS))
     for name in ("nmf-phase", "memory-8"):
         codec = make_codec(name).fit(training)
-        builds = list(product(FLAGS, PRECISIONS))
         steps = [
             scalar(fields, flow)[0] for fields in (work.organics, work.organics[: codec.advected_])
         ]

@@ -17,7 +17,7 @@ def claimed_workspace(folder: Path, key: object) -> Iterator[Path]:
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / "lock").open("w") as lock:
         try:
-            # A job outlives a Snakemake that is killed alone, and would share files with its rerun.
+            # A submitted job outlives a killed Snakemake, and would share files with its rerun.
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise InputError(f"{folder} is in use by a run that is still going") from None
